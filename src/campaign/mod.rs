@@ -1,0 +1,3 @@
+//! Use cases, the calendar and the scheduler.
+
+pub mod clock;

@@ -1,0 +1,34 @@
+//! A Discord bot that is the neutral game master of map campaigns for tabletop wargamers.
+//!
+//! The product is the `warcouncil` binary. ARCHITECTURE.md is the map of the code.
+
+mod bot;
+mod campaign;
+mod engine;
+mod practice;
+mod present;
+mod settings;
+
+/// The modules, for this crate's own tests and benchmarks. Not a stable interface.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub mod bot {
+        pub use crate::bot::*;
+    }
+    pub mod campaign {
+        pub use crate::campaign::*;
+    }
+    pub mod engine {
+        pub use crate::engine::*;
+    }
+    pub mod practice {
+        pub use crate::practice::*;
+    }
+    pub mod present {
+        pub use crate::present::*;
+    }
+    pub mod settings {
+        pub use crate::settings::*;
+    }
+}

@@ -1,0 +1,3 @@
+//! Events and views, turned into words and pictures.
+
+pub mod picture;

@@ -1,0 +1,3 @@
+//! Maps as PNG pictures.
+
+pub mod scene;
