@@ -1,5 +1,7 @@
 //! The one map model: a graph of territories with typed borders. It never changes during a campaign.
 
+pub mod generate;
+
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
