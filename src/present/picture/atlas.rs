@@ -1,0 +1,146 @@
+//! Where things lie on the page. Hexes are flat-topped, and measured in units of which their radius is 50.
+//!
+//! Shores and rivers wander off the hex grid. Every layer takes its outlines from here, so they all agree.
+
+use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
+
+use hexx::{Hex, HexLayout, Vec2};
+
+use crate::engine::ids::TerritoryId;
+use crate::engine::map::{BorderKind, Cell, Map, Terrain};
+
+pub const RADIUS: f32 = 50.0;
+
+pub struct Atlas<'a> {
+    pub map: &'a Map,
+    pub hexes: Vec<Patch>,
+    /// For each territory, the centre of its most central hex.
+    anchors: Vec<Option<Vec2>>,
+}
+
+/// One hex of a territory.
+pub struct Patch {
+    pub id: TerritoryId,
+    pub centre: Vec2,
+    /// In turn round the hex, each starting where the one before ends.
+    pub sides: [Side; 6],
+}
+
+pub struct Side {
+    /// `None` at the edge of the map.
+    pub beyond: Option<TerritoryId>,
+    pub beyond_centre: Vec2,
+    pub kind: BorderKind,
+    /// Whether it parts land from open water.
+    pub shore: bool,
+    pub line: Vec<Vec2>,
+}
+
+impl<'a> Atlas<'a> {
+    pub fn new(map: &'a Map) -> Self {
+        let holders: BTreeMap<_, _> = map.ids().flat_map(|id| map[id].cells.iter().map(move |&at| (at, id))).collect();
+        let spot = |hex: Hex| {
+            let id = holders.get(&Cell(hex.x as i16, hex.y as i16)).copied();
+            let wet = id.is_none_or(|id| matches!(map[id].terrain, Terrain::Sea | Terrain::Lake));
+            Spot { id, centre: centre(hex), wet }
+        };
+        let patch = |(&cell, &id): (&Cell, &TerritoryId)| {
+            let (here, around) = (spot(hex(cell)), hex(cell).all_neighbors().map(spot));
+            let corners: [_; 6] = std::array::from_fn(|n| corner([here, around[(n + 5) % 6], around[n]]));
+            let side = |n: usize| {
+                let there = around[n];
+                let kind = there.id.and_then(|to| map.border(id, to)).unwrap_or(BorderKind::Open);
+                let line = line(corners[n], corners[(n + 1) % 6], here, there, kind);
+                Side { beyond: there.id, beyond_centre: there.centre, kind, shore: here.wet != there.wet, line }
+            };
+            Patch { id, centre: here.centre, sides: std::array::from_fn(side) }
+        };
+        let anchors = map.territories.iter().map(|territory| anchor(&territory.cells)).collect();
+        Self { map, hexes: holders.iter().map(patch).collect(), anchors }
+    }
+
+    /// Where a territory's label and pieces go.
+    pub fn anchor(&self, id: TerritoryId) -> Option<Vec2> {
+        self.anchors[id.index()]
+    }
+}
+
+impl Patch {
+    pub fn outline(&self) -> Vec<Vec2> {
+        self.sides.iter().flat_map(|side| &side.line[1..]).copied().collect()
+    }
+
+    /// The sides that it shares with another territory, such that each is given by only one of the two.
+    pub fn borders(&self) -> impl Iterator<Item = &Side> {
+        self.sides.iter().filter(|side| side.beyond.is_none_or(|beyond| self.id < beyond))
+    }
+}
+
+/// A number in `-1..1` that depends only on a place and a salt, so that a map always looks the same.
+pub fn jitter(at: Vec2, salt: u32) -> f32 {
+    // The offset keeps the grid's own points clear of the rounding boundary.
+    let [x, y] = [at.x, at.y].map(|n| (n + 0.137).floor() as i32 as u32);
+    let mut bits = x.wrapping_mul(0x9e37_79b1) ^ y.wrapping_mul(0x85eb_ca77) ^ salt.wrapping_mul(0xc2b2_ae3d);
+    for _ in 0..2 {
+        bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
+    }
+    (bits >> 16) as f32 / 32768.0 - 1.0
+}
+
+#[derive(Clone, Copy)]
+struct Spot {
+    id: Option<TerritoryId>,
+    centre: Vec2,
+    wet: bool,
+}
+
+fn hex(cell: Cell) -> Hex {
+    Hex::new(cell.0.into(), cell.1.into())
+}
+
+fn centre(hex: Hex) -> Vec2 {
+    HexLayout::flat().with_hex_size(RADIUS).hex_to_world_pos(hex)
+}
+
+fn anchor(cells: &[Cell]) -> Option<Vec2> {
+    let centres = || cells.iter().map(|&cell| centre(hex(cell)));
+    let middle = centres().sum::<Vec2>() / cells.len() as f32;
+    centres().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
+}
+
+/// The point where three hexes meet. On a shore it moves towards the odd one out, which rounds off capes and bays.
+fn corner(spots: [Spot; 3]) -> Vec2 {
+    let at = spots.iter().map(|spot| spot.centre).sum::<Vec2>() / 3.0;
+    match spots.iter().find(|spot| spots.iter().filter(|other| other.wet == spot.wet).count() == 1) {
+        Some(bay) if bay.wet => at.lerp(bay.centre, 0.2 + 0.1 * jitter(at, 0)),
+        Some(cape) => at.lerp(cape.centre, 0.02 + 0.05 * jitter(at, 0)),
+        None => at,
+    }
+}
+
+/// The line between two hexes, which is the same from either side.
+fn line(from: Vec2, to: Vec2, here: Spot, there: Spot, kind: BorderKind) -> Vec<Vec2> {
+    let shore = here.wet != there.wet;
+    if !shore && kind != BorderKind::River {
+        return vec![from, to];
+    }
+    if (here.centre.x, here.centre.y) > (there.centre.x, there.centre.y) {
+        return line(to, from, there, here, kind).into_iter().rev().collect();
+    }
+    let middle = here.centre.midpoint(there.centre);
+    let across = (there.centre - here.centre).normalize();
+    let seaward = if there.wet { 1.0 } else { -1.0 };
+    let steps = if shore { 5 } else { 8 };
+    let point = |step: u32| {
+        let t = step as f32 / steps as f32;
+        let (bow, wave) = ((PI * t).sin(), (TAU * t).sin());
+        let swing = if shore {
+            bow * (seaward * (3.0 + 3.0 * jitter(middle, 9)) + 3.5 * jitter(middle, step))
+        } else {
+            3.5 * wave * jitter(middle, 1).signum() + 2.0 * bow * jitter(middle, 2)
+        };
+        from.lerp(to, t) + across * swing
+    };
+    (0..=steps).map(point).collect()
+}

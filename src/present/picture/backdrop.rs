@@ -1,0 +1,53 @@
+//! The painted terrain of the maps drawn most recently. A turn draws the same terrain for every realm.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use resvg::tiny_skia::Pixmap;
+
+use super::atlas::Atlas;
+use super::canvas::blank;
+use super::frame::Frame;
+use super::terrain;
+use crate::engine::map::Map;
+
+/// Room for one of the largest maps, or about five of a usual size.
+const MOST_BYTES: usize = 64 << 20;
+
+/// Most recently used first.
+static RECENT: Mutex<VecDeque<Arc<Backdrop>>> = Mutex::new(VecDeque::new());
+
+/// It holds nothing from any scene, so sharing it between readers gives nothing away.
+pub struct Backdrop {
+    map: Map,
+    frame: Frame,
+    pub ground: Pixmap,
+    pub features: Pixmap,
+}
+
+pub fn fetch(atlas: &Atlas, frame: &Frame) -> Result<Arc<Backdrop>> {
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let matches = |kept: &Backdrop| kept.frame == *frame && kept.map == *atlas.map;
+    // The lock is not held while painting, so that one big map delays no other campaign.
+    let found = recent().iter().find(|kept| matches(kept)).cloned();
+    let backdrop = match found {
+        Some(backdrop) => backdrop,
+        None => Arc::new(paint(atlas, frame)?),
+    };
+    let mut recent = recent();
+    recent.retain(|kept| !matches(kept));
+    recent.push_front(Arc::clone(&backdrop));
+    while recent.iter().map(|kept| kept.ground.data().len() + kept.features.data().len()).sum::<usize>() > MOST_BYTES {
+        recent.pop_back();
+    }
+    Ok(backdrop)
+}
+
+fn paint(atlas: &Atlas, frame: &Frame) -> Result<Backdrop> {
+    let (width, height) = frame.pixels();
+    let (mut ground, mut features) = (blank(width, height)?, blank(width, height)?);
+    terrain::ground(atlas, frame).paint(&mut ground, frame.transform())?;
+    terrain::features(atlas, frame).paint(&mut features, frame.transform())?;
+    Ok(Backdrop { map: atlas.map.clone(), frame: *frame, ground, features })
+}

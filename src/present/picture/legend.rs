@@ -1,0 +1,142 @@
+//! The heading above the map and the legend below it. Both are laid out on a page 1,000 units wide, so their text is
+//! the same size on a phone whatever the size of the map.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use hexx::Vec2;
+use resvg::tiny_skia::{Pixmap, Transform};
+use svg::node::element::{Group, Rectangle};
+
+use super::atlas::Atlas;
+use super::canvas::{Canvas, INK, PAPER, blank, placed, polyline, stamp};
+use super::frame::Frame;
+use super::lettering::{Face, Lettering};
+use super::scene::{Haze, Scene};
+use super::symbol::{self, Symbol, symbol};
+use super::{heraldry, holdings, pieces, terrain};
+use crate::engine::ids::RealmId;
+use crate::engine::map::{BorderKind, Terrain};
+
+const PAGE: f32 = 1000.0;
+const MARGIN: f32 = 28.0;
+const TEXT_WIDTH: f32 = PAGE - 2.0 * MARGIN;
+const GOLD: &str = "#d9b45b";
+const FADED: &str = "#8a7e6a";
+
+pub fn heading(scene: &Scene, pixels: u32) -> Result<Pixmap> {
+    let height = 122.0;
+    let mut canvas = sheet("#24303f");
+    for (text, face, baseline, size, colour) in
+        [(&scene.title, Face::Serif, 58.0, 48.0, PAPER), (&scene.subtitle, Face::Sans, 100.0, 28.0, GOLD)]
+    {
+        let line = Lettering::shortened(text, face, 48.0);
+        canvas.add(line.centred(Vec2::new(PAGE / 2.0, baseline), line.fit(size, TEXT_WIDTH)).set("fill", colour));
+    }
+    canvas.add(polyline(&[Vec2::new(0.0, height), Vec2::new(PAGE, height)], GOLD, 7.0));
+    strip(canvas, height, pixels)
+}
+
+pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Result<Pixmap> {
+    let mut canvas = sheet(PAPER);
+    canvas.add(polyline(&[Vec2::ZERO, Vec2::X * PAGE], "#24303f", 7.0));
+    let mut top = 16.0 + realms(&mut canvas, scene, 16.0) + 8.0;
+    canvas.add(polyline(&[Vec2::new(MARGIN, top), Vec2::new(PAGE - MARGIN, top)], "#d3c5a3", 2.0));
+    top += 8.0;
+
+    let (columns, row_height) = (5, 42.0);
+    let width = TEXT_WIDTH / columns as f32;
+    let keys = keys(atlas, frame, scene);
+    let rows = keys.len().div_ceil(columns);
+    for (n, (drawing, name)) in keys.into_iter().enumerate() {
+        let at = Vec2::new(MARGIN + (n % columns) as f32 * width, top + ((n / columns) as f32 + 0.5) * row_height);
+        canvas.add(drawing.set("transform", placed(at + Vec2::X * 18.0, 0.82)));
+        let name = Lettering::new(name, Face::Sans);
+        canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 50.0)).set("fill", "#54473a"));
+    }
+    strip(canvas, top + rows as f32 * row_height + 12.0, pixels)
+}
+
+fn sheet(colour: &str) -> Canvas {
+    let mut canvas = Canvas::new();
+    canvas.add(Rectangle::new().set("width", PAGE + 9.0).set("height", 9.0 * PAGE).set("fill", colour));
+    canvas
+}
+
+fn strip(canvas: Canvas, height: f32, pixels: u32) -> Result<Pixmap> {
+    let scale = pixels as f32 / PAGE;
+    let mut strip = blank(pixels, (height * scale) as u32)?;
+    canvas.paint(&mut strip, Transform::from_scale(scale, scale))?;
+    Ok(strip)
+}
+
+/// Lists the realms, and returns the height taken.
+fn realms(canvas: &mut Canvas, scene: &Scene, top: f32) -> f32 {
+    let (columns, size) = match scene.realms.len() {
+        0..=2 | 4 => (2, 29.0),
+        3..=18 => (3, 26.0),
+        _ => (4, 21.0),
+    };
+    let (width, row_height) = (TEXT_WIDTH / columns as f32, size * 1.65);
+    for (realm, key) in (0..=u8::MAX).map(RealmId).zip(&scene.realms) {
+        let (row, column) = (realm.index() / columns, realm.index() % columns);
+        let at = Vec2::new(MARGIN + column as f32 * width, top + (row as f32 + 0.5) * row_height);
+        if scene.reader == Some(realm) {
+            let bar = [at + Vec2::X * size * 0.7, at + Vec2::X * (width - size)];
+            canvas.add(polyline(&bar, "#ecd592", row_height - 2.0));
+        }
+        let roundel = heraldry::roundel(realm, at + Vec2::X * size * 0.7, size / 29.0);
+        canvas.add(roundel.set("opacity", if key.out { 0.4 } else { 1.0 }));
+
+        let room = width - size * 2.2;
+        let name = Lettering::shortened(&key.name, Face::Sans, room / (0.68 * size));
+        let (start, size) = (at + Vec2::X * size * 1.7, name.fit(size, room));
+        canvas.add(name.starting(start + Vec2::Y * size * 0.36, size).set("fill", if key.out { FADED } else { INK }));
+        if key.out {
+            canvas.add(polyline(&[start, start + Vec2::X * name.width(size)], INK, 2.0));
+        }
+    }
+    scene.realms.len().div_ceil(columns) as f32 * row_height
+}
+
+/// A drawing and a name for each kind of thing that the frame shows.
+fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, &'static str)> {
+    let shown: BTreeSet<_> = frame.places(atlas).map(|(id, _)| id).collect();
+    let tiles = || shown.iter().map(|id| &scene.tiles[id.index()]);
+    let tokens = || scene.tokens.iter().filter(|token| shown.contains(&token.at));
+    let territories = || shown.iter().map(|&id| &atlas.map[id]);
+    let has_border = |kind| territories().flat_map(|at| &at.borders).any(|border| border.kind == kind);
+    let drawing = |name| stamp(name, Vec2::ZERO, 1.0).set("color", pieces::UNOWNED);
+    let key = |symbol: Symbol| (Group::new().add(drawing(symbol.drawing)), symbol.name);
+    let swatch = |terrain| Group::new().add(drawing("swatch").set("color", terrain::colour(terrain)));
+
+    let mut keys = Vec::new();
+    keys.extend(distinct(tokens().map(|token| token.shape)).map(symbol::shape).map(key));
+    keys.extend(tokens().any(|token| token.fortified).then(|| key(symbol("fortified", "Fortified"))));
+    keys.extend(tokens().any(|token| token.stale).then(|| key(symbol("stale", "Last seen"))));
+    for stroke in distinct(scene.arrows.iter().map(|arrow| arrow.stroke)) {
+        let arrow = pieces::arrow(Vec2::X * -17.0, Vec2::X * -5.0, Vec2::X * 22.0, stroke);
+        keys.push((arrow, symbol::stroke_name(stroke)));
+    }
+    keys.extend(distinct(tiles().filter_map(|tile| tile.site)).map(symbol::site).map(key));
+    keys.extend(distinct(tiles().flat_map(|tile| tile.marks.iter().copied())).map(symbol::mark).map(key));
+    keys.extend(has_border(BorderKind::River).then(|| key(symbol("river", "River"))));
+    keys.extend(has_border(BorderKind::Mountain).then(|| key(symbol("range", "Mountains"))));
+    keys.extend(territories().any(|at| at.forest).then(|| key(symbol("wood", "Forest"))));
+    for terrain in distinct(territories().map(|at| at.terrain)).filter(|&terrain| terrain != Terrain::Sea) {
+        keys.push((swatch(terrain).add(drawing(terrain::motif(terrain))), symbol::terrain_name(terrain)));
+    }
+    for (haze, name) in [(Haze::Remembered, "Seen before"), (Haze::Unseen, "Unseen")] {
+        if let Some(opacity) = holdings::veil(scene, haze).filter(|_| tiles().any(|tile| tile.haze == haze)) {
+            let veiled =
+                swatch(Terrain::Coast).add(drawing("swatch").set("color", holdings::FOG).set("opacity", opacity));
+            let hatched = haze == Haze::Remembered;
+            keys.push((if hatched { veiled.add(stamp("hatching", Vec2::ZERO, 0.46)) } else { veiled }, name));
+        }
+    }
+    keys
+}
+
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    items.collect::<BTreeSet<_>>().into_iter()
+}

@@ -1,0 +1,67 @@
+//! What each thing in a scene is called, and which drawing of symbols.svg stands for it.
+
+use super::scene::{Mark, Shape, Site, Stroke};
+use crate::engine::map::Terrain;
+
+#[derive(Clone, Copy)]
+pub struct Symbol {
+    pub drawing: &'static str,
+    pub name: &'static str,
+}
+
+pub const fn symbol(drawing: &'static str, name: &'static str) -> Symbol {
+    Symbol { drawing, name }
+}
+
+pub fn site(site: Site) -> Symbol {
+    match site {
+        Site::Capital => symbol("capital", "Capital"),
+        Site::City => symbol("city", "City"),
+        Site::Fortress => symbol("fortress", "Fortress"),
+        Site::Village => symbol("village", "Village"),
+    }
+}
+
+pub fn mark(mark: Mark) -> Symbol {
+    match mark {
+        Mark::Unexplored => symbol("unexplored", "Unexplored"),
+        Mark::Razed => symbol("razed", "Razed"),
+        Mark::Siege => symbol("siege", "Siege"),
+        Mark::Battle => symbol("battle", "Battle"),
+        Mark::Harbour => symbol("harbour", "Harbour"),
+        Mark::Road => symbol("road", "Road"),
+        Mark::Bridge => symbol("bridge", "Bridge"),
+        Mark::Ruins => symbol("ruins", "Ruins"),
+        Mark::Tower => symbol("tower", "Tower"),
+        Mark::Mine => symbol("mine", "Mine"),
+        Mark::Lair => symbol("lair", "Lair"),
+        Mark::Temple => symbol("temple", "Temple"),
+        Mark::Lizards => symbol("lizards", "Lizards"),
+    }
+}
+
+pub fn shape(shape: Shape) -> Symbol {
+    match shape {
+        Shape::Banner => symbol("banner", "Banner"),
+        Shape::Fleet => symbol("fleet", "Fleet"),
+    }
+}
+
+pub fn stroke_name(stroke: Stroke) -> &'static str {
+    match stroke {
+        Stroke::Move => "Move",
+        Stroke::Scout => "Scout",
+    }
+}
+
+pub fn terrain_name(terrain: Terrain) -> &'static str {
+    match terrain {
+        Terrain::Lowland => "Lowland",
+        Terrain::Highland => "Highland",
+        Terrain::RiverValley => "River valley",
+        Terrain::Coast => "Coast",
+        Terrain::Sea => "Sea",
+        Terrain::Lake => "Lake",
+        Terrain::Swamp => "Swamp",
+    }
+}
