@@ -2,3 +2,4 @@
 
 mod maps;
 mod pictures;
+mod stand_in;

@@ -1,0 +1,73 @@
+//! Discord's markup as a reader meets it: mentions, timestamps, bold and escapes.
+
+use chrono::{DateTime, TimeDelta};
+
+use super::super::world::World;
+
+/// Spells out each `<@…>`, `<#…>`, `</command:…>` and `<t:…>`.
+pub fn resolve(world: &World, text: &str) -> String {
+    let mut pieces = text.split('<');
+    let mut shown = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('>').and_then(|(tag, rest)| Some((spell(world, tag)?, rest))) {
+            Some((spelt, rest)) => shown.extend([&spelt, rest]),
+            None => shown.extend(["<", piece]),
+        }
+    }
+    shown
+}
+
+fn spell(world: &World, tag: &str) -> Option<String> {
+    if let Some(id) = tag.strip_prefix("@&") {
+        let id: u64 = id.parse().ok()?;
+        let role = world.guilds.values().flat_map(|guild| guild.roles()).find(|role| role.id == id);
+        Some(format!("@{}", role.map_or("unknown-role", |role| role.name.trim_start_matches('@'))))
+    } else if let Some(id) = tag.strip_prefix('@') {
+        Some(format!("@{}", world.name_of(id.trim_start_matches('!').parse().ok()?)))
+    } else if let Some(id) = tag.strip_prefix('#') {
+        Some(format!("#{}", world.channel(id.parse().ok()?).map_or("unknown", |channel| &channel.name)))
+    } else if tag.starts_with('/') {
+        tag.split_once(':').map(|(command, _)| command.into())
+    } else {
+        let stamp = tag.strip_prefix("t:")?;
+        let (seconds, style) = stamp.split_once(':').unwrap_or((stamp, "f"));
+        let moment = DateTime::from_timestamp(seconds.parse().ok()?, 0)?;
+        let format = match style {
+            "R" => return Some(relative(moment - world.clock.now())),
+            "t" => "%H:%M UTC",
+            "T" => "%H:%M:%S UTC",
+            "d" => "%d/%m/%Y",
+            "D" => "%-d %B %Y",
+            "f" => "%-d %B %Y %H:%M UTC",
+            "F" => "%A %-d %B %Y %H:%M UTC",
+            "s" => "%d/%m/%Y %H:%M UTC",
+            "S" => "%d/%m/%Y %H:%M:%S UTC",
+            _ => return None,
+        };
+        Some(moment.format(format).to_string())
+    }
+}
+
+fn relative(ahead: TimeDelta) -> String {
+    let seconds = ahead.num_seconds().abs();
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second")];
+    let Some((size, unit)) = units.into_iter().find(|(size, _)| seconds >= *size) else { return "now".into() };
+    let count = (seconds + size / 2) / size;
+    let span = format!("{count} {unit}{}", if count == 1 { "" } else { "s" });
+    if ahead > TimeDelta::zero() { format!("in {span}") } else { format!("{span} ago") }
+}
+
+/// Drops the marks that a reader never sees: `**`, the backslash of an escape, and zero-width spaces.
+pub fn unmarked(text: &str) -> String {
+    let mut shown = String::new();
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => shown.push(chars.next_if(char::is_ascii_punctuation).unwrap_or(c)),
+            '*' if chars.next_if_eq(&'*').is_some() => {}
+            '\u{200b}' => {}
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
