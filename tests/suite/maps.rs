@@ -165,6 +165,24 @@ fn capitals_are_ringed_by_land_and_equally_far_from_a_rival() {
 }
 
 #[test]
+fn no_realm_has_only_one_front() {
+    for map in maps().filter(|map| map.starts.len() > 2) {
+        for &at in &map.starts {
+            let mut distances: Vec<_> = map.starts.iter().map(|&other| distance(map, at, other)).collect();
+            distances.sort();
+            assert_eq!(distances[1], distances[2]);
+        }
+    }
+}
+
+#[test]
+fn mountains_wall_in_no_hex() {
+    for territory in maps().flat_map(|map| &map.territories) {
+        assert!(territory.borders.iter().filter(|border| border.kind == BorderKind::Mountain).count() <= 3);
+    }
+}
+
+#[test]
 fn starts_have_similar_room() {
     for (recipe, map) in MAPS.iter() {
         let mut room = vec![0.0; map.starts.len()];
@@ -176,7 +194,7 @@ fn starts_have_similar_room() {
         }
         room.sort_by(f64::total_cmp);
         let ratio = room[room.len() - 1] / room[0];
-        assert!(ratio <= 1.5, "{room:?} from {recipe:?}");
+        assert!(ratio <= 1.25, "{room:?} from {recipe:?}");
     }
 }
 

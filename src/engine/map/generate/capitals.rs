@@ -9,8 +9,9 @@ use crate::engine::map::Cell;
 /// Each capital is placed at one fixed distance from an earlier one and no nearer to any other, so every realm's
 /// nearest rival is equally far away.
 pub fn place(recipe: &Recipe, players: usize, chance: &mut Chance) -> Vec<Cell> {
-    // A loose packing wastes about a fifth of the ground, which brings an inland realm up to its share.
-    let least_area = i32::from(recipe.land_per_player) * 13 / 16;
+    // From seven players a realm can be ringed by rivals, and must find its share of land between them. With fewer,
+    // every realm can grow seaward, so capitals may stand in more ways.
+    let least_area = i32::from(recipe.land_per_player) * if players < 7 { 13 } else { 15 } / 16;
     let spacing = i32::from(recipe.capital_distance).max((least_area - 1).max(0).isqrt() + 1);
     let apart = |a, b| grid::distance(a, b) >= spacing && grid::span_squared(a, b) >= least_area;
 
@@ -18,7 +19,7 @@ pub fn place(recipe: &Recipe, players: usize, chance: &mut Chance) -> Vec<Cell> 
     let lobes = chance.noise(2 * spacing);
     let mut capitals = Vec::new();
     // The outermost capital always has a free site beyond it, so this never runs dry.
-    let mut sites = BTreeMap::from([(centre, 0)]);
+    let mut sites = BTreeMap::from([(centre, (true, 0))]);
     while capitals.len() < players
         && let Some((&capital, _)) = sites.iter().min_by_key(|&(_, cost)| cost)
     {
@@ -27,7 +28,9 @@ pub fn place(recipe: &Recipe, players: usize, chance: &mut Chance) -> Vec<Cell> 
         for site in grid::ring(capital, spacing).filter(|&site| capitals.iter().all(|&other| apart(site, other))) {
             // Sites near the centre keep the island compact; the noise gives it peninsulas and gulfs.
             let cost = grid::span_squared(site, centre) * (25 + lobes.at(site)) * (100 + chance.below(40));
-            sites.insert(site, cost);
+            // Sites with two neighbours come first. In a chain, the realms at the ends would have only one front.
+            let lonely = !sites.contains_key(&site);
+            sites.insert(site, (lonely, cost));
         }
     }
     capitals

@@ -24,7 +24,7 @@ impl Island {
     pub fn raise(recipe: &Recipe, players: usize, chance: &mut Chance) -> Self {
         let capitals = capitals::place(recipe, players, chance);
         let wanted = usize::from(recipe.land_per_player) * players;
-        let mut ground = Ground::new(&capitals, chance.noise(3));
+        let mut ground = Ground::new(&capitals, chance.noise(2));
         ground.found();
         ground.grow(wanted);
         ground.flood(1 + players / 4, chance);
@@ -125,7 +125,7 @@ impl<'a> Ground<'a> {
             let Some(seat) = growing.min_by_key(|&seat| self.room[seat]) else { return };
             // Filling hollows first keeps the land from fraying; the noise keeps it from being round.
             let cost = |cell: Cell| {
-                25 * grid::distance(cell, self.capitals[seat]) - 22 * self.land_round(cell) + self.shore.at(cell)
+                25 * grid::distance(cell, self.capitals[seat]) - 22 * self.land_round(cell) + 2 * self.shore.at(cell)
             };
             let Some(cell) = self.shallows[seat].iter().copied().min_by_key(|&cell| cost(cell)) else { return };
             self.add(cell);

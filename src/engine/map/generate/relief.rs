@@ -16,7 +16,8 @@ const MOST_BARRIERS: i32 = 6;
 /// Rivers stop short of the limit, to leave room for mountains.
 const MOST_RIVERS: i32 = 5;
 const SHORTEST_RIVER: usize = 3;
-const LONGEST_RANGE: usize = 6;
+const LONGEST_RANGE: i32 = 6;
+const MOST_MOUNTAIN_SIDES: usize = 3;
 
 pub struct Relief {
     pub height: BTreeMap<Cell, i32>,
@@ -67,6 +68,11 @@ impl Relief {
 
     fn altitude(&self, corner: Corner) -> i32 {
         corner.iter().filter_map(|cell| self.height.get(cell)).sum()
+    }
+
+    fn mountain_sides(&self, cell: Cell) -> usize {
+        let kinds = grid::neighbours(cell).map(|next| self.barriers.get(&grid::edge(cell, next)));
+        kinds.into_iter().filter(|&kind| kind == Some(&BorderKind::Mountain)).count()
     }
 
     /// Lays a barrier, unless that would put a realm over the limit.
@@ -150,14 +156,15 @@ impl Relief {
         }
     }
 
-    /// Follows the high ground from a corner. A range never closes a loop, crosses a river or walls in a capital.
+    /// Follows the high ground from a corner. A range never closes a loop, crosses a river or walls in a hex.
     fn raise_range(&mut self, foot: Corner, island: &Island, chance: &mut Chance) {
         let mut at = foot;
-        for _ in 0..3 + chance.below(LONGEST_RANGE as i32 - 2) {
+        for _ in 0..3 + chance.below(LONGEST_RANGE - 2) {
             let mut ways = grid::ways(at).to_vec();
             ways.retain(|(edge, to)| {
                 self.is_dry(edge) && !self.taken.contains_key(to) && !edge.iter().any(|at| island.capitals.contains(at))
             });
+            ways.retain(|(edge, _)| edge.iter().all(|&cell| self.mountain_sides(cell) < MOST_MOUNTAIN_SIDES));
             // Heading away from the foot makes a chain and not a curl.
             let reach = |to: Corner| (0..3).map(|n| grid::span_squared(to[n], foot[n])).sum::<i32>();
             ways.sort_by_cached_key(|&(_, to)| Reverse(self.altitude(to) + 25 * reach(to) + chance.below(40)));
