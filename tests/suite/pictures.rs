@@ -7,6 +7,7 @@ use std::io::Cursor;
 
 use sample::{MARKS, banner, bare, private, public};
 use warcouncil::internals::engine::ids::{RealmId, TerritoryId};
+use warcouncil::internals::engine::map::generate::{Recipe, generate};
 use warcouncil::internals::engine::map::{BorderKind, Map};
 use warcouncil::internals::present::picture::scene::*;
 use warcouncil::internals::present::picture::{alt_text, draw, emblem};
@@ -83,6 +84,13 @@ fn the_gallery_is_upright_and_small_enough_to_send() {
             assert!(png.len() < 5 << 20, "{} bytes", png.len());
         }
     }
+}
+
+#[test]
+fn the_largest_map_that_a_recipe_allows_can_be_sent() {
+    let map = generate(&Recipe { land_per_player: 40, capital_distance: 7 }, 40, [1; 32]);
+    let bytes = draw(&map, &Scene { reader: None, ..everything(&map) }).unwrap().len();
+    assert!(bytes < 7 << 20, "{bytes} bytes");
 }
 
 #[test]
@@ -185,7 +193,7 @@ fn users_text_stays_inside_its_margins() {
 fn markup_and_missing_letters_are_drawn_as_text() {
     let map = sample::map(2, 1);
     let titled = |title: &str| draw(&map, &Scene { title: title.into(), ..bare(&map) }).unwrap();
-    let titles = ["", "War", "<tspan>War</tspan>", "&", "&amp;", "北京", "東京"];
+    let titles = ["", "War", "<tspan>War</tspan>", "&", "&amp;", "北京", "東京", "🐉"];
     assert_eq!(BTreeSet::from(titles.map(titled)).len(), titles.len());
 }
 

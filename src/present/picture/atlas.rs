@@ -113,8 +113,8 @@ fn anchor(cells: &[Cell]) -> Option<Vec2> {
 fn corner(spots: [Spot; 3]) -> Vec2 {
     let at = spots.iter().map(|spot| spot.centre).sum::<Vec2>() / 3.0;
     match spots.iter().find(|spot| spots.iter().filter(|other| other.wet == spot.wet).count() == 1) {
-        Some(bay) if bay.wet => at.lerp(bay.centre, 0.2 + 0.1 * jitter(at, 0)),
-        Some(cape) => at.lerp(cape.centre, 0.02 + 0.05 * jitter(at, 0)),
+        Some(bay) if bay.wet => at.lerp(bay.centre, 0.14 + 0.08 * jitter(at, 0)),
+        Some(cape) => at.lerp(cape.centre, 0.04 + 0.05 * jitter(at, 0)),
         None => at,
     }
 }
@@ -136,7 +136,7 @@ fn line(from: Vec2, to: Vec2, here: Spot, there: Spot, kind: BorderKind) -> Vec<
         let t = step as f32 / steps as f32;
         let (bow, wave) = ((PI * t).sin(), (TAU * t).sin());
         let swing = if shore {
-            bow * (seaward * (3.0 + 3.0 * jitter(middle, 9)) + 3.5 * jitter(middle, step))
+            bow * (seaward * (1.0 + 3.0 * jitter(middle, 9)) + 3.5 * jitter(middle, step))
         } else {
             3.5 * wave * jitter(middle, 1).signum() + 2.0 * bow * jitter(middle, 2)
         };

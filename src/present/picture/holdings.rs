@@ -1,4 +1,4 @@
-//! The layer of fog, realms and roads.
+//! The layer of fog, realms, roads and the outlines of contested hexes.
 
 use hexx::Vec2;
 
@@ -9,7 +9,7 @@ use super::heraldry;
 use super::scene::{Haze, Mark, Scene};
 use crate::engine::ids::{RealmId, TerritoryId};
 
-pub const FOG: &str = "#39415a";
+pub const FOG: &str = "#2c3f66";
 /// How far inside its territory a realm's border runs, which leaves room for a river between two realms.
 const INSET: f32 = 5.0;
 
@@ -37,6 +37,14 @@ pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
     borders.iter().for_each(|(line, _)| canvas.add(polyline(line, INK, 8.5)));
     borders.iter().for_each(|(line, colour)| canvas.add(polyline(line, colour, 6.5)));
     roads(&mut canvas, atlas, frame, scene);
+    // These lie under rivers and mountains, which decide where the loser can retreat.
+    for (id, at) in frame.places(atlas) {
+        for (mark, ring) in [(Mark::Battle, "battle-ring"), (Mark::Siege, "siege-ring")] {
+            if scene.tiles[id.index()].marks.contains(&mark) {
+                canvas.add(stamp(ring, at, 0.95));
+            }
+        }
+    }
     canvas
 }
 
@@ -44,8 +52,8 @@ pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
 pub fn veil(scene: &Scene, haze: Haze) -> Option<f32> {
     match haze {
         Haze::Clear => None,
-        Haze::Remembered => Some(0.14),
-        Haze::Unseen => scene.reader.map(|_| 0.3),
+        Haze::Remembered => Some(0.12),
+        Haze::Unseen => scene.reader.map(|_| 0.27),
     }
 }
 

@@ -52,7 +52,7 @@ pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Resul
         let at = Vec2::new(MARGIN + (n % columns) as f32 * width, top + ((n / columns) as f32 + 0.5) * row_height);
         canvas.add(drawing.set("transform", placed(at + Vec2::X * 18.0, 0.82)));
         let name = Lettering::new(name, Face::Sans);
-        canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 50.0)).set("fill", "#54473a"));
+        canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 54.0)).set("fill", "#54473a"));
     }
     strip(canvas, top + rows as f32 * row_height + 12.0, pixels)
 }

@@ -114,6 +114,10 @@ fn legible(text: &str, face: Face) -> Option<Lettering> {
             known.push_str(deunicode::deunicode_char(c).unwrap_or("?"));
         }
     }
+    // A name that is all emoji is spelt out, where it would otherwise vanish.
+    if !known.chars().any(char::is_alphanumeric) {
+        known = plain(&deunicode::deunicode(text));
+    }
     shape(&known, Face::Sans).map(|(lettering, _)| lettering)
 }
 

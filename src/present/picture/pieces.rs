@@ -14,20 +14,13 @@ use super::{heraldry, symbol};
 use crate::engine::map::BorderKind;
 
 /// The middle of the space under a hex's label.
-const STAND: Vec2 = Vec2::new(0.0, 13.0);
+const STAND: Vec2 = Vec2::new(0.0, 14.0);
 /// The roofs of a settlement that nobody is known to own.
 pub const UNOWNED: &str = "#b9a98c";
 
 pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
     let mut canvas = Canvas::new();
     bridges(&mut canvas, atlas, frame, scene);
-    for (id, at) in frame.places(atlas) {
-        for (mark, ring) in [(Mark::Battle, "battle-ring"), (Mark::Siege, "siege-ring")] {
-            if scene.tiles[id.index()].marks.contains(&mark) {
-                canvas.add(stamp(ring, at, 1.0));
-            }
-        }
-    }
     for (id, at) in frame.places(atlas) {
         let tokens: Vec<_> = scene.tokens.iter().filter(|token| token.at == id).collect();
         furnish(&mut canvas, at, &scene.tiles[id.index()], &tokens);
@@ -54,7 +47,7 @@ fn bridges(canvas: &mut Canvas, atlas: &Atlas, frame: &Frame, scene: &Scene) {
     }
 }
 
-/// Sets out what stands in one territory: big pieces side by side, and small badges along the foot.
+/// Sets out what stands in one territory: big pieces side by side, and small badges round them.
 fn furnish(canvas: &mut Canvas, centre: Vec2, tile: &Tile, tokens: &[&Token]) {
     let drawing = |name| stamp(name, Vec2::ZERO, 1.0).set("color", tile.owner.map_or(UNOWNED, heraldry::colour));
     let mut pieces = Vec::from_iter(tile.site.map(|site| Group::new().add(drawing(symbol::site(site).drawing))));
@@ -66,6 +59,10 @@ fn furnish(canvas: &mut Canvas, centre: Vec2, tile: &Tile, tokens: &[&Token]) {
             Mark::Razed if tile.site.is_some() => {
                 let flames = drawing.set("transform", placed(Vec2::new(4.0, 3.0), 0.8));
                 pieces[0] = std::mem::take(&mut pieces[0]).add(flames);
+            }
+            Mark::Harbour if tile.site.is_some() => {
+                let anchor = drawing.set("transform", placed(Vec2::new(-13.0, 13.0), 0.52));
+                pieces[0] = std::mem::take(&mut pieces[0]).add(anchor);
             }
             Mark::Unexplored if !tokens.is_empty() => badges.push(Group::new().add(drawing)),
             Mark::Battle | Mark::Siege if tokens.is_empty() && tile.site.is_none() => {
@@ -88,7 +85,7 @@ fn furnish(canvas: &mut Canvas, centre: Vec2, tile: &Tile, tokens: &[&Token]) {
 
     let rows = if pieces.len() <= 3 { 1 } else { (pieces.len() as f32 / 2.0).sqrt().ceil() as usize };
     let columns = pieces.len().div_ceil(rows).max(1);
-    let scale = (2.25 / columns as f32).min(1.3 / rows as f32).min(if columns == 1 { 1.12 } else { 1.0 });
+    let scale = (2.25 / columns as f32).min(1.3 / rows as f32).min(if columns == 1 { 1.08 } else { 1.0 });
     let count = pieces.len();
     for (n, piece) in pieces.into_iter().enumerate() {
         let (row, column) = (n / columns, n % columns);
@@ -96,12 +93,11 @@ fn furnish(canvas: &mut Canvas, centre: Vec2, tile: &Tile, tokens: &[&Token]) {
         let offset = Vec2::new(39.0 * spread(column, in_row), 41.0 * spread(row, rows)) * scale;
         canvas.add(piece.set("transform", placed(centre + STAND + offset, scale)));
     }
-    // A lone piece leaves room on either side of it.
-    let spots = if count == 1 { [(30.0, 6.0), (-30.0, 6.0)] } else { [(0.0, 37.0), (-39.0, -12.0)] };
-    for (badge, spot) in
-        badges.into_iter().rev().zip(spots.into_iter().chain([(39.0, -14.0), (-24.0, 35.0), (24.0, 35.0)]))
-    {
-        canvas.add(Group::new().set("transform", placed(centre + Vec2::from(spot), 0.58)).add(badge));
+    // Beside a lone piece there is room; otherwise badges go beside the label, clear of the forces' numbers.
+    let spots =
+        if count == 1 && tokens.is_empty() { [(30.0, 4.0), (-30.0, 4.0)] } else { [(36.0, -19.0), (-36.0, -19.0)] };
+    for (badge, spot) in badges.into_iter().rev().zip(spots.into_iter().chain([(0.0, 40.0), (-24.0, 40.0)])) {
+        canvas.add(Group::new().set("transform", placed(centre + Vec2::from(spot), 0.56)).add(badge));
     }
 }
 

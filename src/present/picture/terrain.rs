@@ -1,14 +1,15 @@
 //! The two layers that depend on the map alone.
 
 use hexx::Vec2;
+use svg::node::element::Group;
 
-use super::atlas::{Atlas, Patch, jitter};
-use super::canvas::{Canvas, INK, polygon, polyline, stamp};
+use super::atlas::{Atlas, Patch, RADIUS, jitter};
+use super::canvas::{Canvas, INK, PAPER, polygon, polyline, stamp};
 use super::frame::Frame;
 use super::lettering::{Face, Lettering};
 use crate::engine::map::{BorderKind, Terrain, Territory};
 
-const OCEAN: &str = "#7fadc4";
+const OCEAN: &str = "#6297b8";
 const SHORE: &str = "#3f5f6e";
 
 /// Pale, so that the realms' colours stand out.
@@ -63,7 +64,17 @@ pub fn ground(atlas: &Atlas, frame: &Frame) -> Canvas {
         decorate(&mut canvas, &atlas.map[patch.id], patch.centre);
     }
     shores().for_each(|side| canvas.add(polyline(&side.line, SHORE, 2.2)));
+    canvas.add(compass(atlas, frame));
     canvas
+}
+
+/// A compass rose, if a corner of the frame is open ocean.
+fn compass(atlas: &Atlas, frame: &Frame) -> Group {
+    let radius = frame.size.x / 15.0;
+    let (inset, span) = (frame.corner + 1.3 * radius, frame.size - 2.6 * radius);
+    let corners = [Vec2::ONE, Vec2::Y, Vec2::X, Vec2::ZERO].map(|corner| inset + corner * span);
+    let open = |at: &Vec2| atlas.hexes.iter().all(|patch| patch.centre.distance(*at) > radius + RADIUS);
+    corners.into_iter().find(open).map_or_else(Group::new, |at| Group::new().add(stamp("compass", at, radius / 50.0)))
 }
 
 fn decorate(canvas: &mut Canvas, territory: &Territory, centre: Vec2) {
@@ -100,7 +111,7 @@ pub fn features(atlas: &Atlas, frame: &Frame) -> Canvas {
     let mut peaks = Vec::new();
     for side in along(BorderKind::Mountain) {
         let (from, to) = (side.line[0], side.line[side.line.len() - 1]);
-        peaks.extend([(0.15, 0.82), (0.5, 1.05), (0.85, 0.82)].map(|(t, scale)| (from.lerp(to, t), scale)));
+        peaks.extend([(0.15, 0.76), (0.5, 0.94), (0.85, 0.76)].map(|(t, scale)| (from.lerp(to, t), scale)));
     }
     // Nearer peaks hide those behind.
     peaks.sort_by(|a, b| (a.0.y + a.1).total_cmp(&(b.0.y + b.1)));
@@ -113,11 +124,16 @@ pub fn features(atlas: &Atlas, frame: &Frame) -> Canvas {
         // No order can name a lake or a swamp.
         let (ink, size) = match territory.terrain {
             Terrain::Lake | Terrain::Swamp => continue,
-            Terrain::Sea => ("#2a5874", 21.0),
+            Terrain::Sea => ("#1f4864", 21.0),
             _ => (INK, 24.0),
         };
         let label = Lettering::new(&territory.name, Face::Sans);
-        canvas.add(label.centred(at - Vec2::Y * 13.0, label.fit(size, 54.0)).set("fill", ink));
+        let label = label.centred(at - Vec2::Y * 13.0, label.fit(size, 52.0)).set("fill", ink);
+        // A halo parts the letters from the peaks. It is slow to draw, so other hexes go without.
+        if territory.borders.iter().any(|border| border.kind == BorderKind::Mountain) {
+            canvas.add(label.clone().set("stroke", PAPER).set("stroke-width", 19).set("stroke-opacity", 0.75));
+        }
+        canvas.add(label);
     }
     canvas
 }
