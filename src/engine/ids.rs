@@ -1,11 +1,17 @@
 //! Stable identifiers. The engine hands them out; players never choose one.
+//!
+//! Forces and decisions are numbered within their realm, since a shared counter would tell a player how busy the
+//! others have been.
+
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident($int:ty)) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(pub $int);
     };
@@ -19,6 +25,10 @@ id!(
     /// A territory's position in its map.
     TerritoryId(u16)
 );
+id!(
+    /// Counted from 1 through the campaign. Every battle is announced, so the number is no secret.
+    BattleId(u32)
+);
 
 impl RealmId {
     pub fn index(self) -> usize {
@@ -30,4 +40,66 @@ impl TerritoryId {
     pub fn index(self) -> usize {
         self.0.into()
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ForceKind {
+    #[default]
+    Banner,
+    Fleet,
+}
+
+/// Written `0b2` for the first realm's 2nd Banner, so that it can be a JSON key. Numbers are never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct ForceId {
+    pub realm: RealmId,
+    pub kind: ForceKind,
+    pub number: u16,
+}
+
+impl ForceId {
+    pub fn is_banner(self) -> bool {
+        self.kind == ForceKind::Banner
+    }
+}
+
+impl fmt::Display for ForceId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}", self.realm.0, if self.is_banner() { 'b' } else { 'f' }, self.number)
+    }
+}
+
+impl FromStr for ForceId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = |(letter, kind)| {
+            let (realm, number) = text.split_once::<char>(letter)?;
+            Some(Self { realm: RealmId(realm.parse().ok()?), kind, number: number.parse().ok()? })
+        };
+        let kinds = [('b', ForceKind::Banner), ('f', ForceKind::Fleet)];
+        kinds.into_iter().find_map(read).ok_or_else(|| format!("`{text}` is no force id"))
+    }
+}
+
+impl From<ForceId> for String {
+    fn from(id: ForceId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for ForceId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct DecisionId {
+    pub realm: RealmId,
+    pub serial: u32,
 }

@@ -2,8 +2,10 @@
 
 pub mod generate;
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 
+use pathfinding::prelude::dijkstra_reach;
 use serde::{Deserialize, Serialize};
 
 use super::ids::TerritoryId;
@@ -76,6 +78,12 @@ impl Map {
 
     pub fn land_neighbours(&self, of: TerritoryId) -> impl Iterator<Item = TerritoryId> + '_ {
         self.neighbours(of).filter(|&to| self[to].terrain.is_land())
+    }
+
+    /// How many steps by land each territory is from one, for those that can be reached.
+    pub fn steps_by_land(&self, from: TerritoryId) -> BTreeMap<TerritoryId, u32> {
+        let reached = dijkstra_reach(&from, |&at| self.land_neighbours(at).map(|to| (to, 1)));
+        reached.map(|step| (step.node, step.total_cost)).collect()
     }
 
     /// The kind of border between two territories, if they touch.

@@ -1,0 +1,239 @@
+//! What happened and why, as data. An event is addressed, and holds nothing that its audience may not know.
+
+use serde::{Deserialize, Serialize};
+
+use super::battle::Outcome;
+use super::decisions::{Choice, Question};
+use super::dice::Subject;
+use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
+use super::map::BorderKind;
+use super::orders::{Order, Verb};
+use super::points::Contribution;
+use super::quick::Account;
+use super::rulebook::Rolled;
+use super::state::Victory;
+use super::world::Settlement;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    pub turn: u32,
+    /// `None` is everyone.
+    pub to: Option<RealmId>,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fact {
+    /// An order that could no longer be carried out when the turn closed.
+    Void {
+        force: ForceId,
+        order: Order,
+    },
+    Held {
+        force: ForceId,
+        at: TerritoryId,
+    },
+    Moved {
+        force: ForceId,
+        to: TerritoryId,
+        route: Option<(BorderKind, Rolled)>,
+    },
+    Stayed {
+        force: ForceId,
+        at: TerritoryId,
+        toward: TerritoryId,
+        cause: Hindrance,
+    },
+    /// An opposed roll that did not stop the force.
+    Contested {
+        force: ForceId,
+        at: TerritoryId,
+        duel: Duel,
+    },
+    /// A roll on a table, whose row says what came of it.
+    Rolled {
+        subject: Subject,
+        roll: Rolled,
+    },
+    /// A force finished its work: razed, fortified, built, boarded or landed.
+    Did {
+        force: ForceId,
+        verb: Verb,
+        at: TerritoryId,
+    },
+    Failed {
+        force: ForceId,
+        verb: Verb,
+        cause: Setback,
+    },
+    Took {
+        at: TerritoryId,
+        from: Option<RealmId>,
+        settlement: Option<Settlement>,
+    },
+    Lost {
+        at: TerritoryId,
+        to: RealmId,
+        settlement: Option<Settlement>,
+    },
+    Raided {
+        at: TerritoryId,
+    },
+    Joined {
+        force: ForceId,
+        troops: Contribution,
+    },
+    Left {
+        force: ForceId,
+        troops: Contribution,
+    },
+    /// Nobody answered in time.
+    Defaulted {
+        question: Question,
+        subject: Subject,
+        choice: Choice,
+    },
+    Withdrew {
+        force: ForceId,
+        at: TerritoryId,
+    },
+    SiegeBegan {
+        at: TerritoryId,
+        besieger: RealmId,
+        owner: RealmId,
+    },
+    SiegeEnded {
+        at: TerritoryId,
+    },
+    /// No starvation roll is owed, as the city is fed from the sea.
+    FedBySea {
+        at: TerritoryId,
+    },
+    TermsRefused {
+        at: TerritoryId,
+    },
+    Supported {
+        force: ForceId,
+        at: TerritoryId,
+        side: RealmId,
+    },
+    BattleAnnounced(BattleId),
+    BattleDecided {
+        battle: BattleId,
+        at: Option<TerritoryId>,
+        sides: Vec<RealmId>,
+        outcome: Outcome,
+    },
+    QuickBattle {
+        at: TerritoryId,
+        account: Account,
+    },
+    SeaBattle {
+        at: TerritoryId,
+        scores: Vec<SeaScore>,
+    },
+    SeaBattleHeard {
+        at: Option<TerritoryId>,
+        sides: Vec<RealmId>,
+        winners: Vec<RealmId>,
+    },
+    /// Hostile fleets shared a hex without fighting.
+    KeptThePeace {
+        at: TerritoryId,
+    },
+    Retreated {
+        force: ForceId,
+        to: TerritoryId,
+        beaten: bool,
+    },
+    Scattered {
+        force: ForceId,
+        cause: Rout,
+    },
+    Formed {
+        force: ForceId,
+        at: TerritoryId,
+        anew: bool,
+    },
+    /// The realm is allowed more banners than it could place.
+    CouldNotForm {
+        capital_held: bool,
+    },
+    Dissolved {
+        force: ForceId,
+        allowance: usize,
+    },
+    AllianceOffered {
+        by: RealmId,
+    },
+    AllianceDeclined {
+        by: RealmId,
+    },
+    Allied {
+        with: RealmId,
+    },
+    AllianceEnded {
+        with: RealmId,
+        by_us: bool,
+    },
+    Fell(RealmId),
+    Won(Victory),
+}
+
+/// An opposed roll from one side's point of view, with each throw of those that were tied.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Duel {
+    pub name: String,
+    pub own: Vec<i64>,
+    pub rivals: Vec<(RealmId, Vec<i64>)>,
+    pub won: bool,
+}
+
+/// Why a force did not move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hindrance {
+    NoRoute(BorderKind, Rolled),
+    Lost(Duel),
+    /// A banner of this realm, its own or an ally, did not leave the way.
+    Friend(RealmId),
+    GaveWay(RealmId),
+    MetEnemy,
+}
+
+/// Why a force did not finish its work.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Setback {
+    Fought,
+    Dislodged,
+    /// A banner marched into the hex that was to be scouted.
+    Entered,
+    Lost(Duel),
+    /// The fleet or banner that it needed had other orders, or was taken.
+    NoPartner,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rout {
+    NoRetreat,
+    LostRetreat(Duel),
+    Stormed,
+    Betrayed,
+    Sunk,
+    NoCoast,
+    /// Its ship was dissolved, or is no longer a friend's.
+    Stranded,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeaScore {
+    pub realms: Vec<RealmId>,
+    pub roll: i64,
+    pub ships: usize,
+    pub banners: usize,
+}
+
+impl SeaScore {
+    pub fn total(&self) -> i64 {
+        self.roll + (self.ships + self.banners) as i64
+    }
+}

@@ -1,0 +1,260 @@
+//! What a mechanic works with during a step: dice, questions, reports, and the few verbs that change the world.
+
+use super::battle::{Battle, Side, Stake};
+use super::decisions::{Answer, Choice, Decision, Question, Word};
+use super::dice::{Dice, Key, Roll, Subject, Throw};
+use super::events::{Duel, Event, Fact, Rout, Setback};
+use super::ids::{BattleId, DecisionId, ForceId, RealmId, TerritoryId};
+use super::knowledge;
+use super::mechanics::Task;
+use super::orders::Verb;
+use super::rulebook::{Fog, Rolled, Rules};
+use super::state::State;
+use super::world::Place;
+
+pub(super) struct Gm<'a> {
+    pub rules: &'a Rules,
+    pub state: State,
+    pub dice: &'a dyn Dice,
+    pub events: Vec<Event>,
+    pub rolls: Vec<Roll>,
+}
+
+/// The throws of an opposed roll, in the order that its contenders were given.
+pub(super) struct Opposed {
+    name: &'static str,
+    throws: Vec<(RealmId, Vec<i64>)>,
+    /// `None` only after a tie in a roll that is made once.
+    pub winner: Option<usize>,
+}
+
+impl Opposed {
+    pub fn seen_by(&self, contender: usize) -> Duel {
+        let mut rivals = self.throws.clone();
+        let (_, own) = rivals.remove(contender);
+        Duel { name: self.name.into(), own, rivals, won: self.winner == Some(contender) }
+    }
+}
+
+/// Dice.
+impl Gm<'_> {
+    pub fn throw(&mut self, purpose: &str, subject: impl Into<Subject>, throw: Throw) -> i64 {
+        let subject = subject.into();
+        let count = self.state.counters.next_roll(purpose, subject);
+        let key = Key { turn: self.state.turn, purpose: purpose.into(), subject, count };
+        let faces = self.dice.faces(&key, throw);
+        let total = throw.total(&faces);
+        self.rolls.push(Roll { key, throw, faces });
+        total
+    }
+
+    /// Rolls on a table, which the loader has checked is there.
+    pub fn roll(&mut self, table: &str, subject: impl Into<Subject>, modifier: i32) -> Rolled {
+        let rows = &self.rules.book.tables[table];
+        let total = self.throw(table, subject, rows.dice);
+        rows.read(table, total, modifier)
+    }
+
+    /// Rolls on a table and reports it to the subject's realm.
+    pub fn roll_openly(&mut self, table: &str, subject: Subject, modifier: i32) -> Rolled {
+        let roll = self.roll(table, subject, modifier);
+        if let Some(realm) = subject.realm {
+            self.tell(realm, Fact::Rolled { subject, roll: roll.clone() });
+        }
+        roll
+    }
+
+    /// One of the candidates, by a die if there are several.
+    pub fn pick<T: Copy>(&mut self, purpose: &str, subject: impl Into<Subject>, among: &[T]) -> Option<T> {
+        if among.len() < 2 {
+            return among.first().copied();
+        }
+        let face = self.throw(purpose, subject, Throw::one(among.len() as u64));
+        among.get(face as usize - 1).copied()
+    }
+
+    /// The candidate with the least key. A die breaks a tie, so that no internal order decides anything.
+    pub fn least<T: Copy, K: Ord>(
+        &mut self,
+        purpose: &str,
+        subject: impl Into<Subject>,
+        keyed: impl IntoIterator<Item = (T, K)>,
+    ) -> Option<T> {
+        let keyed: Vec<_> = keyed.into_iter().collect();
+        let best = keyed.iter().map(|(_, key)| key).min()?;
+        let tied: Vec<T> = keyed.iter().filter(|(_, key)| key == best).map(|(item, _)| *item).collect();
+        self.pick(purpose, subject, &tied)
+    }
+
+    /// Each contender throws a d6, and those tied for the highest throw again.
+    pub fn opposed(&mut self, name: &'static str, contenders: &[ForceId]) -> Opposed {
+        self.contest(name, contenders, true)
+    }
+
+    /// An opposed roll in which a tie stands.
+    pub fn opposed_once(&mut self, name: &'static str, contenders: &[ForceId]) -> Opposed {
+        self.contest(name, contenders, false)
+    }
+
+    fn contest(&mut self, name: &'static str, contenders: &[ForceId], break_ties: bool) -> Opposed {
+        let mut throws: Vec<_> = contenders.iter().map(|force| (force.realm, Vec::new())).collect();
+        let mut leaders: Vec<usize> = (0..contenders.len()).collect();
+        while leaders.len() > 1 {
+            for &leader in &leaders {
+                throws[leader].1.push(self.throw(name, contenders[leader], Throw::D6));
+            }
+            let best = leaders.iter().map(|&leader| throws[leader].1.last()).max().flatten().copied();
+            leaders.retain(|&leader| throws[leader].1.last().copied() == best);
+            if !break_ties {
+                break;
+            }
+        }
+        Opposed { name, throws, winner: (leaders.len() == 1).then(|| leaders[0]) }
+    }
+}
+
+/// Reports, questions and the agenda.
+impl Gm<'_> {
+    pub fn tell(&mut self, realm: RealmId, fact: Fact) {
+        self.events.push(Event { turn: self.state.turn, to: Some(realm), fact });
+    }
+
+    pub fn announce(&mut self, fact: Fact) {
+        self.events.push(Event { turn: self.state.turn, to: None, fact });
+    }
+
+    /// A place as a public announcement may give it.
+    pub fn in_public(&self, at: TerritoryId) -> Option<TerritoryId> {
+        (self.rules.fog != Fog::Blind).then_some(at)
+    }
+
+    /// Runs the task once every open question and battle is settled.
+    pub fn then(&mut self, task: impl Into<Task>) {
+        self.state.agenda.push(task.into());
+    }
+
+    /// Puts a question, unless it has one answer or the force's order answered it in advance.
+    pub fn ask(&mut self, realm: RealmId, subject: Subject, question: Question, choices: Vec<Choice>) -> DecisionId {
+        let plan = subject.force.and_then(|force| self.state.order(force).plan).map(Choice::Word);
+        let known = match choices.as_slice() {
+            [only] if *only != Word::Roll.into() => Some(only.clone()),
+            _ => plan.filter(|plan| choices.contains(plan)),
+        };
+        let serial = self.state.counters.decisions.entry(realm).or_default();
+        *serial += 1;
+        let id = DecisionId { realm, serial: *serial };
+        self.state.decisions.push(Decision { id, question, subject, choices, answer: known.map(Answer::Chose) });
+        id
+    }
+
+    pub fn ask_force(&mut self, force: ForceId, at: TerritoryId, question: Question, words: [Word; 2]) -> DecisionId {
+        self.ask(force.realm, Subject::from(force).at(at), question, words.map(Choice::Word).into())
+    }
+
+    pub fn owe_roll(&mut self, realm: RealmId, at: TerritoryId, table: &str, modifier: i32) -> DecisionId {
+        let question = Question::Roll { table: table.into(), modifier };
+        self.ask(realm, Subject::from(realm).at(at), question, vec![Word::Roll.into()])
+    }
+
+    pub fn answer(&self, id: DecisionId) -> Option<Answer> {
+        self.state.decisions.iter().find(|decision| decision.id == id)?.answer.clone()
+    }
+
+    pub fn choice(&self, id: DecisionId) -> Option<Choice> {
+        if let Answer::Chose(choice) = self.answer(id)? { Some(choice) } else { None }
+    }
+
+    /// Whether the question was put, and answered with this word.
+    pub fn chose(&self, id: Option<DecisionId>, word: Word) -> bool {
+        id.and_then(|id| self.choice(id)) == Some(word.into())
+    }
+
+    /// The banners with this order that kept their ground and can do the work; the others are told why not.
+    pub fn at_work(&mut self, verb: Verb, needs_peace: bool) -> Vec<(ForceId, TerritoryId)> {
+        let mut working = self.state.ordered(verb);
+        working.retain(|&(force, _)| {
+            let deed = &self.state.deeds[&force];
+            let cause = if needs_peace && deed.fought {
+                Setback::Fought
+            } else if self.state.world[force].afield() != deed.from {
+                Setback::Dislodged
+            } else {
+                return true;
+            };
+            self.tell(force.realm, Fact::Failed { force, verb, cause });
+            false
+        });
+        working
+    }
+}
+
+/// The verbs that change the world.
+impl Gm<'_> {
+    /// Moves a force, with any banner aboard it.
+    pub fn relocate(&mut self, id: ForceId, to: TerritoryId) {
+        let force = &mut self.state.world[id];
+        force.came_from = force.at().filter(|&from| from != to);
+        self.station(id, Place::Field(to));
+        if let Some(cargo) = self.cargo(id) {
+            self.station(cargo, Place::Aboard { fleet: id, at: to });
+        }
+    }
+
+    /// Any change of place gives up a force's field works.
+    pub fn station(&mut self, id: ForceId, place: Place) {
+        let force = &mut self.state.world[id];
+        force.place = place;
+        force.fortified = false;
+    }
+
+    fn cargo(&self, id: ForceId) -> Option<ForceId> {
+        if id.is_banner() { None } else { self.state.world.cargo(id) }
+    }
+
+    /// Takes a territory, unless it is a friend's already.
+    pub fn capture(&mut self, at: TerritoryId, by: RealmId) {
+        if self.state.world.friendly_land(by, at) {
+            return;
+        }
+        let land = &mut self.state.world[at];
+        let (from, settlement) = (land.owner.replace(by), land.standing());
+        self.tell(by, Fact::Took { at, from, settlement });
+        if let Some(loser) = from {
+            self.tell(loser, Fact::Lost { at, to: by, settlement });
+            knowledge::glimpse(&mut self.state, loser, at);
+        }
+    }
+
+    pub fn raze(&mut self, at: TerritoryId) {
+        let land = &mut self.state.world[at];
+        (land.razed, land.road, land.bridge) = (true, false, false);
+    }
+
+    /// Takes a force off the map, with any banner aboard it, until it can form again.
+    pub fn scatter(&mut self, id: ForceId, cause: Rout) {
+        let at_sea = self.state.world[id].carrier().is_some();
+        self.station(id, Place::Scattered { at_sea });
+        self.tell(id.realm, Fact::Scattered { force: id, cause });
+        if let Some(cargo) = self.cargo(id) {
+            self.scatter(cargo, Rout::Sunk);
+        }
+    }
+
+    /// Removes a force for good. A banner aboard it is scattered.
+    pub fn disband(&mut self, id: ForceId) {
+        if let Some(cargo) = self.cargo(id) {
+            self.scatter(cargo, Rout::Stranded);
+        }
+        self.state.world.forces.remove(&id);
+    }
+
+    /// Sets a battle, to be announced once every side's points are known. The defender comes first.
+    pub fn declare(&mut self, at: TerritoryId, stake: Stake, scenario: &str, sides: Vec<Side>) {
+        for force in sides.iter().filter_map(|side| side.force) {
+            self.state.deed(force).fought = true;
+        }
+        self.state.counters.battles += 1;
+        let id = BattleId(self.state.counters.battles);
+        self.state.battles.push(Battle { id, at, stake, scenario: scenario.into(), sides, outcome: None });
+    }
+}

@@ -1,0 +1,48 @@
+//! Army points, and where each part of a total comes from.
+
+use serde::{Deserialize, Serialize};
+
+use super::ids::{ForceId, RealmId, TerritoryId};
+use super::world::Settlement;
+
+pub type Points = u32;
+
+/// A figure in points as a rulebook states it, for its own size of banner. `Rules::points` scales it to the campaign's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Figure(pub u16);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contribution {
+    pub points: Points,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    Banner,
+    Settlement(Settlement, TerritoryId),
+    /// Troops found by exploring, by their outcome's id, and the hex that they are tied to if any.
+    Found(String, Option<TerritoryId>),
+    Fortified,
+    OwnSupport(ForceId),
+    AlliedSupport(RealmId),
+    Walls,
+    Garrison,
+    Engines,
+}
+
+impl Source {
+    /// The territory that sends these troops, if one does.
+    pub fn home(&self) -> Option<TerritoryId> {
+        match *self {
+            Self::Settlement(_, at) => Some(at),
+            Self::Found(_, at) => at,
+            _ => None,
+        }
+    }
+}
+
+pub fn total(parts: &[Contribution]) -> Points {
+    parts.iter().fold(0, |sum, part| sum.saturating_add(part.points))
+}

@@ -1,0 +1,97 @@
+//! Dice tables.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::dice::Throw;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub dice: Throw,
+    /// In order, covering every total of the dice.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    pub min: i64,
+    pub max: i64,
+    /// What mechanics act on.
+    pub outcome: String,
+    /// What players read.
+    pub text: String,
+}
+
+/// A roll on a table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rolled {
+    pub table: String,
+    /// Before the modifier.
+    pub total: i64,
+    pub modifier: i32,
+    pub outcome: String,
+}
+
+impl Rolled {
+    pub fn is(&self, outcome: &str) -> bool {
+        self.outcome == outcome
+    }
+
+    pub fn modified(&self) -> i64 {
+        self.total + i64::from(self.modifier)
+    }
+}
+
+impl Table {
+    /// A modified roll past either end takes the end row.
+    pub fn row(&self, modified: i64) -> &Row {
+        self.rows.iter().find(|row| modified <= row.max).unwrap_or(&self.rows[self.rows.len() - 1])
+    }
+
+    pub fn read(&self, name: &str, total: i64, modifier: i32) -> Rolled {
+        Rolled { table: name.into(), total, modifier, outcome: self.row(total + i64::from(modifier)).outcome.clone() }
+    }
+
+    /// The lowest total that gives the outcome.
+    pub fn needed(&self, outcome: &str) -> Option<i64> {
+        self.rows.iter().find(|row| row.outcome == outcome).map(|row| row.min)
+    }
+
+    /// The chance of an outcome, as "so many in so many" in lowest terms.
+    pub fn chance(&self, outcome: &str) -> (u64, u64) {
+        let mut ways = vec![1_u64];
+        for _ in 0..self.dice.dice {
+            let mut next = vec![0; ways.len() + self.dice.sides as usize - 1];
+            for (sum, count) in ways.iter().enumerate() {
+                next[sum..sum + self.dice.sides as usize].iter_mut().for_each(|total| *total += count);
+            }
+            ways = next;
+        }
+        let totals = (self.dice.lowest()..).zip(&ways);
+        let hits: u64 = totals.filter(|&(total, _)| self.row(total).outcome == outcome).map(|(_, count)| count).sum();
+        let all: u64 = ways.iter().sum();
+        let (mut common, mut rest) = (all, hits);
+        while rest > 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        (hits / common, all / common)
+    }
+
+    pub(super) fn fault(&self) -> Option<String> {
+        const MOST_DICE: u8 = 6;
+        const MOST_SIDES: u64 = 1000;
+        if self.dice.dice > MOST_DICE || self.dice.sides > MOST_SIDES {
+            return Some(format!("a table may use at most {MOST_DICE} dice of {MOST_SIDES} sides"));
+        }
+        let mut next = self.dice.lowest();
+        for row in &self.rows {
+            if row.min != next || row.max < row.min {
+                return Some(format!("row `{}` must run upward from {next}, with no gap or overlap", row.outcome));
+            }
+            next = row.max.saturating_add(1);
+        }
+        let last = self.dice.highest();
+        (next != last + 1).then(|| format!("its rows must end at {last}, the highest total of {}", self.dice))
+    }
+}

@@ -1,0 +1,287 @@
+//! The turn's state machine: one input in, and the engine runs until everything waits.
+//!
+//! Tasks run in waves, only when no question or battle is open, so the order in which answers and results arrive
+//! cannot change anything.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::battle::{Outcome, Verdict};
+use super::decisions::{Answer, Choice, Question};
+use super::dice::{Dice, Roll};
+use super::events::{Event, Fact};
+use super::gm::Gm;
+use super::ids::{BattleId, DecisionId, RealmId};
+use super::mechanics::alliances;
+use super::orders::{Order, Sheet, Verb};
+use super::rulebook::Rules;
+use super::state::{Conduct, Deed, Stage, State, Victory};
+use super::view::View;
+use super::{knowledge, offers, quick};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Input {
+    /// Carries out the orders. A realm with no sheet holds.
+    Close(BTreeMap<RealmId, Sheet>),
+    Answer(DecisionId, Choice),
+    /// The result of a battle fought on a table.
+    Report(BattleId, Verdict),
+    /// The bot fights the battle.
+    Quick(BattleId),
+    /// Time is up: open questions take their defaults, and the bot fights open battles.
+    Expire,
+    /// One realm consents to an alliance.
+    Consent {
+        from: RealmId,
+        to: RealmId,
+    },
+    /// One realm turns down another's offer of alliance, and withdraws its own.
+    Decline {
+        from: RealmId,
+        to: RealmId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub state: State,
+    pub events: Vec<Event>,
+    pub rolls: Vec<Roll>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Orders are closed for this turn.")]
+    OrdersClosed,
+    #[error("That question has already been settled.")]
+    NotAsked,
+    #[error("That is not one of the answers.")]
+    NotAChoice,
+    #[error("That battle has already been settled.")]
+    NotOpen,
+    #[error("The winner must be one of the battle's sides.")]
+    NotASide,
+    #[error("You can only ally with another realm that is still in the campaign, and is not your ally already.")]
+    NotARival,
+    #[error("This rulebook has no alliances.")]
+    NoAlliances,
+    #[error("The campaign is over.")]
+    Over,
+}
+
+/// Founds the realms on the map's starts and opens turn 1.
+pub fn start(rules: &Rules, names: &[String], dice: &dyn Dice) -> Step {
+    let mut gm = Gm::new(rules, State::blank(&rules.map, names), dice);
+    gm.plan();
+    gm.run()
+}
+
+/// Opens turn 1 on a position that was laid out by hand.
+pub fn open(rules: &Rules, position: State, dice: &dyn Dice) -> Step {
+    Gm::new(rules, position, dice).run()
+}
+
+pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> Result<Step, Refusal> {
+    if state.stage == Stage::Over {
+        return Err(Refusal::Over);
+    }
+    let mut gm = Gm::new(rules, state, dice);
+    match *input {
+        Input::Close(ref sheets) => gm.close(sheets)?,
+        Input::Answer(id, ref choice) => gm.settle_question(id, choice.clone())?,
+        Input::Report(id, verdict) => gm.settle_battle(id, Some(verdict))?,
+        Input::Quick(id) => gm.settle_battle(id, None)?,
+        Input::Expire => gm.expire()?,
+        Input::Consent { from, to } => alliances::consent(&mut gm, from, to)?,
+        Input::Decline { from, to } => alliances::decline(&mut gm, from, to),
+    }
+    Ok(gm.run())
+}
+
+impl<'a> Gm<'a> {
+    fn new(rules: &'a Rules, state: State, dice: &'a dyn Dice) -> Self {
+        Self { rules, state, dice, events: Vec::new(), rolls: Vec::new() }
+    }
+
+    fn run(mut self) -> Step {
+        while !self.waits() {
+            if self.state.agenda.is_empty() {
+                self.enter(self.next_stage());
+            } else {
+                for task in std::mem::take(&mut self.state.agenda) {
+                    task.run(&mut self);
+                }
+            }
+        }
+        knowledge::remember(self.rules, &mut self.state);
+        Step { state: self.state, events: self.events, rolls: self.rolls }
+    }
+
+    fn waits(&self) -> bool {
+        matches!(self.state.stage, Stage::Orders | Stage::Over)
+            || self.state.open_decisions().next().is_some()
+            || self.state.open_battles().next().is_some()
+    }
+
+    fn next_stage(&self) -> Stage {
+        match self.state.stage {
+            Stage::Setup => Stage::Open,
+            Stage::Open => Stage::Orders,
+            Stage::Orders => Stage::Prepare,
+            Stage::Prepare => Stage::Move(1),
+            Stage::Move(step) if self.state.deeds.values().any(|deed| !deed.path.is_empty()) => Stage::Move(step + 1),
+            Stage::Move(_) => Stage::Intercept,
+            Stage::Intercept => Stage::Contact,
+            Stage::Contact => Stage::Muster,
+            Stage::Muster => Stage::Engage,
+            Stage::Engage => Stage::Aftermath,
+            Stage::Aftermath => Stage::Retreat,
+            Stage::Retreat => Stage::Settle,
+            Stage::Settle if self.rules.upkeep => Stage::Upkeep,
+            Stage::Upkeep => Stage::Victory,
+            Stage::Victory | Stage::Over if self.state.victory.is_some() => Stage::Over,
+            Stage::Settle | Stage::Victory | Stage::Over => Stage::Open,
+        }
+    }
+
+    fn enter(&mut self, stage: Stage) {
+        self.state.stage = stage;
+        match stage {
+            Stage::Orders => self.new_turn(),
+            // What a force saw on arriving is remembered even if it is driven off again.
+            Stage::Intercept => knowledge::remember(self.rules, &mut self.state),
+            _ => {}
+        }
+        self.plan();
+        match stage {
+            Stage::Engage => self.announce_battles(),
+            Stage::Victory => self.declare_victory(),
+            _ => {}
+        }
+    }
+
+    fn plan(&mut self) {
+        for mechanic in self.rules.mechanics.active() {
+            mechanic.plan(self.state.stage, self);
+        }
+    }
+
+    fn new_turn(&mut self) {
+        let state = &mut self.state;
+        state.turn += 1;
+        state.decisions.clear();
+        state.battles.clear();
+        state.deeds.clear();
+        state.decrees.clear();
+        state.counters.rolls.clear();
+    }
+
+    fn close(&mut self, sheets: &BTreeMap<RealmId, Sheet>) -> Result<(), Refusal> {
+        if self.state.stage != Stage::Orders {
+            return Err(Refusal::OrdersClosed);
+        }
+        let blank = Sheet::default();
+        for realm in self.state.world.living() {
+            self.take_sheet(realm, sheets.get(&realm).unwrap_or(&blank));
+        }
+        self.enter(Stage::Prepare);
+        Ok(())
+    }
+
+    /// Orders were checked when given, but an option or a treaty may have changed since.
+    fn take_sheet(&mut self, realm: RealmId, sheet: &Sheet) {
+        let view = View::of(self.rules, &self.state, Some(realm));
+        for force in view.forces_on_map() {
+            let mut order = sheet.order(force.id);
+            if !offers::allows(self.rules, &view, force, order) {
+                self.tell(realm, Fact::Void { force: force.id, order });
+                order = Order::default();
+            }
+            let conduct = if order.verb == Verb::Hold { Conduct::Held } else { Conduct::Stayed };
+            let deed = Deed { order, from: force.at(), path: order.path(), conduct, ..Deed::default() };
+            self.state.deeds.insert(force.id, deed);
+        }
+        if !sheet.decrees.is_empty() {
+            let open = offers::decrees(self.rules, &view);
+            let valid = sheet.decrees.iter().filter(|decree| open.contains(decree));
+            self.state.decrees.extend(valid.map(|&decree| (realm, decree)));
+        }
+    }
+
+    fn settle_question(&mut self, id: DecisionId, choice: Choice) -> Result<(), Refusal> {
+        let open = self.state.decisions.iter().position(|decision| decision.id == id && decision.answer.is_none());
+        let index = open.ok_or(Refusal::NotAsked)?;
+        let decision = self.state.decisions[index].clone();
+        if !decision.choices.contains(&choice) {
+            return Err(Refusal::NotAChoice);
+        }
+        self.state.decisions[index].answer = Some(match decision.question {
+            Question::Roll { table, modifier } => Answer::Rolled(self.roll_openly(&table, decision.subject, modifier)),
+            _ => Answer::Chose(choice),
+        });
+        Ok(())
+    }
+
+    fn settle_battle(&mut self, id: BattleId, reported: Option<Verdict>) -> Result<(), Refusal> {
+        let battle = self.state.open_battles().find(|battle| battle.id == id).ok_or(Refusal::NotOpen)?.clone();
+        if reported.and_then(Verdict::winner).is_some_and(|winner| battle.side(winner).is_none()) {
+            return Err(Refusal::NotASide);
+        }
+        let verdict = reported.unwrap_or_else(|| quick::fight(self, &battle));
+        let outcome = Outcome { verdict, quick: reported.is_none() };
+        for stored in self.state.battles.iter_mut().filter(|stored| stored.id == id) {
+            stored.outcome = Some(outcome);
+        }
+        let sides = battle.sides.iter().map(|side| side.realm).collect();
+        self.announce(Fact::BattleDecided { battle: id, at: self.in_public(battle.at), sides, outcome });
+        Ok(())
+    }
+
+    fn expire(&mut self) -> Result<(), Refusal> {
+        for decision in self.state.open_decisions().cloned().collect::<Vec<_>>() {
+            let choice = decision.choices[0].clone();
+            self.settle_question(decision.id, choice.clone())?;
+            if !matches!(decision.question, Question::Roll { .. }) {
+                let (question, subject) = (decision.question, decision.subject);
+                self.tell(decision.id.realm, Fact::Defaulted { question, subject, choice });
+            }
+        }
+        let battles: Vec<_> = self.state.open_battles().map(|battle| battle.id).collect();
+        battles.into_iter().try_for_each(|id| self.settle_battle(id, None))
+    }
+
+    /// Fixes each side's points, so that nothing later in the turn changes a brief.
+    fn announce_battles(&mut self) {
+        let mut battles = self.state.battles.clone();
+        for (battle, before) in battles.iter_mut().zip(&self.state.battles) {
+            for side in &mut battle.sides {
+                let mut points = side.force.map(|force| self.rules.strength(&self.state, force)).unwrap_or_default();
+                let mechanics = self.rules.mechanics.active();
+                points.extend(mechanics.filter_map(|m| m.battle_points(self.rules, &self.state, before, side)));
+                side.points.splice(..0, points);
+            }
+        }
+        for battle in &battles {
+            self.announce(Fact::BattleAnnounced(battle.id));
+        }
+        self.state.battles = battles;
+    }
+
+    /// At a last turn the most territories wins, then the most settlements, then a die.
+    fn declare_victory(&mut self) {
+        if self.state.victory.is_none() && self.rules.last_turn.is_some_and(|last| self.state.turn >= last) {
+            let world = &self.state.world;
+            let score = |realm| {
+                let settlements = world.lands_of(realm).filter(|(_, land)| land.standing().is_some()).count();
+                (realm, std::cmp::Reverse((world.lands_of(realm).count(), settlements)))
+            };
+            let scores: Vec<_> = world.living().into_iter().map(score).collect();
+            let winners = self.least("last-turn", super::dice::Subject::default(), scores).into_iter().collect();
+            self.state.victory = Some(Victory { winners, conquest: false });
+        }
+        if let Some(victory) = self.state.victory.clone() {
+            self.announce(Fact::Won(victory));
+        }
+    }
+}

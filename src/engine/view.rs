@@ -1,0 +1,285 @@
+//! The one door by which secrets leave the engine.
+//!
+//! A view is built by adding what its realm knows, never by removing from the state. Replies, menus, order checks,
+//! pictures and computer rulers get nothing else.
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+
+use super::battle::{Battle, Effect, Outcome, Stake};
+use super::decisions::Decision;
+use super::ids::{BattleId, ForceId, ForceKind, RealmId, TerritoryId};
+use super::knowledge::{self, Trace};
+use super::points::{Contribution, Points, total};
+use super::rulebook::{Fog, Rules};
+use super::state::{Phase, Stage, State, Victory};
+use super::world::{Force, Land, Settlement};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    /// `None` for what everyone may know.
+    pub realm: Option<RealmId>,
+    pub turn: u32,
+    pub phase: Phase,
+    pub victory: Option<Victory>,
+    pub realms: Vec<Standing>,
+    /// Each territory as far as it is known.
+    pub lands: Vec<Land>,
+    pub sight: Vec<Sight>,
+    pub capital: Option<TerritoryId>,
+    pub allies: BTreeSet<RealmId>,
+    pub forces: Vec<OwnForce>,
+    /// Other realms' forces, sorted by what can be seen of them.
+    pub sightings: Vec<Sighting>,
+    /// The realm's open questions.
+    pub decisions: Vec<Decision>,
+    /// This turn's announced battles.
+    pub battles: Vec<BattleView>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub name: String,
+    pub out: bool,
+    /// How many territories it owns, if that is known.
+    pub lands: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    Now,
+    /// Last seen on this turn.
+    Remembered(u32),
+    Never,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnForce {
+    pub force: Force,
+    pub strength: Vec<Contribution>,
+    pub carrying: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sighting {
+    pub at: TerritoryId,
+    pub realm: RealmId,
+    pub kind: ForceKind,
+    pub fortified: bool,
+    pub inside: bool,
+    pub aboard: bool,
+    /// The turn on which it was last seen, if it is out of sight now.
+    pub last_seen: Option<u32>,
+    /// Known only without fog.
+    pub points: Option<Points>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BattleView {
+    pub id: BattleId,
+    pub at: Option<TerritoryId>,
+    pub scenario: String,
+    /// The defender comes first.
+    pub sides: Vec<RealmId>,
+    pub outcome: Option<Outcome>,
+    /// Only for those who fight it.
+    pub brief: Option<Brief>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Brief {
+    pub stake: Stake,
+    pub force: Option<ForceId>,
+    /// The reader's own points in parts. An opponent's parts would betray its settlements and supporters.
+    pub own: Vec<Contribution>,
+    /// Each side's total and tabletop effects, in the order of the sides.
+    pub armies: Vec<(Points, Vec<Effect>)>,
+}
+
+/// What a mechanic tells a realm of its own affairs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// `next` is how many more unrazed hexes would allow another banner.
+    Allowance {
+        banners: usize,
+        next: usize,
+    },
+    Siege {
+        at: TerritoryId,
+        besieger: RealmId,
+        engines: Points,
+        hardship: i32,
+    },
+    OfferedUs(RealmId),
+    WeOffered(RealmId),
+}
+
+impl View {
+    pub fn of(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
+        let world = &state.world;
+        let fog = if state.stage == Stage::Over { Fog::Open } else { rules.fog };
+        let mut view = Self {
+            realm,
+            turn: state.turn,
+            phase: state.phase(),
+            victory: state.victory.clone(),
+            realms: world.realms.iter().map(|r| Standing { name: r.name.clone(), out: r.out, lands: None }).collect(),
+            lands: vec![Land::default(); world.lands.len()],
+            sight: vec![Sight::Never; world.lands.len()],
+            capital: realm.and_then(|realm| world[realm].capital),
+            allies: realm.map(|realm| world[realm].allies.clone()).unwrap_or_default(),
+            forces: Vec::new(),
+            sightings: Vec::new(),
+            decisions: state.open_decisions().filter(|decision| Some(decision.id.realm) == realm).cloned().collect(),
+            battles: Vec::new(),
+            notes: Vec::new(),
+        };
+        let seen = match realm {
+            _ if fog == Fog::Open => rules.map.ids().collect(),
+            Some(realm) => knowledge::sight(rules, world, realm),
+            None => BTreeSet::new(),
+        };
+        if let Some(realm) = realm {
+            view.add_memories(state, realm, &seen);
+            view.add_own(rules, state, realm);
+        }
+        view.add_sight(rules, state, &seen, fog);
+        view.add_owners(state, fog);
+        if state.stage >= Stage::Engage {
+            view.battles = state.battles.iter().map(|battle| BattleView::of(battle, realm, fog)).collect();
+        }
+        view.sightings.sort();
+        view
+    }
+
+    fn add_memories(&mut self, state: &State, realm: RealmId, seen: &BTreeSet<TerritoryId>) {
+        let knowledge = &state.knowledge[realm.index()];
+        for (at, &(turn, land)) in &knowledge.lands {
+            self.lands[at.index()] = land;
+            self.sight[at.index()] = Sight::Remembered(turn);
+        }
+        let unseen = knowledge.forces.iter().filter(|(_, trace)| !seen.contains(&trace.at));
+        self.sightings.extend(unseen.map(|(&id, trace)| Sighting::of(id, trace, Some(trace.turn), None)));
+    }
+
+    fn add_own(&mut self, rules: &Rules, state: &State, realm: RealmId) {
+        for force in state.world.forces_of(realm) {
+            let carrying = !force.id.is_banner() && state.world.cargo(force.id).is_some();
+            self.forces.push(OwnForce { force: force.clone(), strength: rules.strength(state, force.id), carrying });
+        }
+        if !state.world[realm].out {
+            rules.mechanics.active().for_each(|mechanic| mechanic.reveal(rules, state, realm, &mut self.notes));
+        }
+    }
+
+    fn add_sight(&mut self, rules: &Rules, state: &State, seen: &BTreeSet<TerritoryId>, fog: Fog) {
+        for &at in seen {
+            self.lands[at.index()] = state.world[at];
+            self.sight[at.index()] = Sight::Now;
+        }
+        for force in state.world.forces.values().filter(|force| Some(force.id.realm) != self.realm) {
+            if let Some(trace) = Trace::of(force, state.turn).filter(|trace| seen.contains(&trace.at)) {
+                let points =
+                    (fog == Fog::Open && force.id.is_banner()).then(|| total(&rules.strength(state, force.id)));
+                self.sightings.push(Sighting::of(force.id, &trace, None, points));
+            }
+        }
+    }
+
+    /// Short of blind fog, owners and capitals are public.
+    fn add_owners(&mut self, state: &State, fog: Fog) {
+        for (id, standing) in state.world.realm_ids().zip(&mut self.realms) {
+            standing.lands = (fog != Fog::Blind || Some(id) == self.realm).then_some(0);
+        }
+        for (known, land) in self.lands.iter_mut().zip(&state.world.lands) {
+            if let Some(count) = land.owner.and_then(|owner| self.realms[owner.index()].lands.as_mut()) {
+                *count += 1;
+            }
+            if fog == Fog::Blind {
+                known.owner = known.owner.filter(|&owner| !state.world[owner].out);
+            } else {
+                known.owner = land.owner;
+                known.explored |= land.owner.is_some();
+                known.settlement = land.settlement.filter(|&kind| kind == Settlement::Capital).or(known.settlement);
+            }
+        }
+    }
+
+    pub fn name(&self, realm: RealmId) -> &str {
+        &self.realms[realm.index()].name
+    }
+
+    pub fn realm_ids(&self) -> impl Iterator<Item = RealmId> + use<> {
+        (0..self.realms.len() as u8).map(RealmId)
+    }
+
+    /// The view's own realm, or an ally.
+    pub fn is_friend(&self, realm: RealmId) -> bool {
+        self.realm == Some(realm) || self.allies.contains(&realm)
+    }
+
+    pub fn friendly_land(&self, at: TerritoryId) -> bool {
+        self[at].owner.is_some_and(|owner| self.is_friend(owner))
+    }
+
+    pub fn own_land(&self, at: TerritoryId) -> bool {
+        self.realm.is_some() && self[at].owner == self.realm
+    }
+
+    pub fn force(&self, id: ForceId) -> Option<&OwnForce> {
+        self.forces.iter().find(|own| own.force.id == id)
+    }
+
+    /// The realm's forces that can be given orders.
+    pub fn forces_on_map(&self) -> impl Iterator<Item = &Force> {
+        self.forces.iter().map(|own| &own.force).filter(|force| force.at().is_some())
+    }
+
+    /// The foreign forces that are seen in a territory now.
+    pub fn seen_at(&self, at: TerritoryId) -> impl Iterator<Item = &Sighting> {
+        self.sightings.iter().filter(move |sighting| sighting.at == at && sighting.last_seen.is_none())
+    }
+
+    pub fn open_battles(&self) -> impl Iterator<Item = &BattleView> {
+        self.battles.iter().filter(|battle| battle.outcome.is_none())
+    }
+}
+
+impl Index<TerritoryId> for View {
+    type Output = Land;
+
+    fn index(&self, at: TerritoryId) -> &Land {
+        &self.lands[at.index()]
+    }
+}
+
+impl Sighting {
+    fn of(id: ForceId, trace: &Trace, last_seen: Option<u32>, points: Option<Points>) -> Self {
+        let Trace { at, fortified, inside, aboard, .. } = *trace;
+        Self { at, realm: id.realm, kind: id.kind, fortified, inside, aboard, last_seen, points }
+    }
+
+    pub fn is_banner_afield(&self) -> bool {
+        self.kind == ForceKind::Banner && !self.inside && !self.aboard
+    }
+}
+
+impl BattleView {
+    fn of(battle: &Battle, reader: Option<RealmId>, fog: Fog) -> Self {
+        let brief = reader.and_then(|reader| battle.side(reader)).map(|side| Brief {
+            stake: battle.stake,
+            force: side.force,
+            own: side.points.clone(),
+            armies: battle.sides.iter().map(|side| (side.total(), side.effects.clone())).collect(),
+        });
+        Self {
+            id: battle.id,
+            at: (fog != Fog::Blind || brief.is_some()).then_some(battle.at),
+            scenario: battle.scenario.clone(),
+            sides: battle.sides.iter().map(|side| side.realm).collect(),
+            outcome: battle.outcome,
+            brief,
+        }
+    }
+}
