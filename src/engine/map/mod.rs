@@ -2,7 +2,7 @@
 
 pub mod generate;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use pathfinding::prelude::dijkstra_reach;
@@ -10,23 +10,69 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::TerritoryId;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Map {
     pub territories: Vec<Territory>,
-    /// Where the capitals stand, one for each realm.
+    /// Where the capitals stand, one for each realm. They may be secret, so no picture is drawn from them.
     pub starts: Vec<TerritoryId>,
+    /// For each start, the joined land that comes with it, capital first. Empty where the rules say what a realm holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub homelands: Vec<Vec<TerritoryId>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub continents: Vec<Continent>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Territory {
     /// What players type, such as `C4`.
     pub name: String,
     pub terrain: Terrain,
     pub forest: bool,
-    /// Sorted by neighbour. Every border is listed from both sides, with one kind.
+    /// Sorted by neighbour. Every border is listed from both sides, with one kind. Two territories that touch and
+    /// have no border are parted by peaks that nothing crosses.
     pub borders: Vec<Border>,
     /// The hexes that it is drawn as. Empty on a map that is never drawn, such as a rule case's.
     pub cells: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub traits: BTreeSet<Trait>,
+    /// On a map with no sea territories, the land neighbours whose shore runs on from its own. Sorted and mutual.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub along_coast: Vec<TerritoryId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Continent {
+    pub name: String,
+    /// What holding all of it is worth.
+    pub bonus: u32,
+    pub territories: Vec<TerritoryId>,
+    /// Which of the recipe's groups of continents it is in, if the starts were dealt among several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub theatre: Option<u8>,
+}
+
+/// A lasting fact about a territory. What it is worth is for the rules to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    /// It touches the open sea.
+    Coastal,
+    /// Only ships reach it.
+    Island,
+    Port,
+    Fertile,
+    /// A river or a lake lies on its border.
+    FreshWater,
+    Resources,
+    SupplyCenter,
+    /// This and the rest say what stands there at the start. That may change or be hidden, so no picture is drawn
+    /// from them.
+    Settlement,
+    Castle,
+    Fortress,
+    Fort,
+    /// A neutral that has a garrison.
+    Strong,
 }
 
 /// A hex in axial coordinates.
@@ -45,6 +91,12 @@ pub enum BorderKind {
     Open,
     River,
     Mountain,
+    /// The way through a mountain range.
+    Pass,
+    /// Open water between two coasts, which only ships cross.
+    SeaRoute,
+    /// Water between two coasts that an army crosses as it would a land border.
+    Strait,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,13 +109,45 @@ pub enum Terrain {
     Coast,
     Sea,
     Lake,
+    /// Impassable, unlike a marsh.
     Swamp,
+    Woods,
+    Hills,
+    Rocks,
+    Marsh,
+    DeepWoods,
+    DeepRiver,
+    /// Crossed, but never owned.
+    Wild,
+    Mountains,
+    DenseForest,
+    RoughSea,
 }
 
 impl Terrain {
-    /// Whether an army can stand in it and a realm can own it.
+    /// Whether an army can enter it.
     pub fn is_land(self) -> bool {
-        !matches!(self, Self::Sea | Self::Lake | Self::Swamp)
+        !self.is_sea() && !matches!(self, Self::Lake | Self::Swamp | Self::Mountains | Self::DenseForest)
+    }
+
+    pub fn is_sea(self) -> bool {
+        matches!(self, Self::Sea | Self::RoughSea)
+    }
+
+    /// Whether it is land that an army may pass through but not stay in.
+    pub fn is_deep(self) -> bool {
+        matches!(self, Self::DeepWoods | Self::DeepRiver)
+    }
+
+    /// Whether a realm can own it.
+    pub fn is_habitable(self) -> bool {
+        self.is_land() && !self.is_deep() && self != Self::Wild
+    }
+}
+
+impl Territory {
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
     }
 }
 
@@ -76,8 +160,23 @@ impl Map {
         self[of].borders.iter().map(|border| border.to)
     }
 
+    /// Where an army can march in one step.
     pub fn land_neighbours(&self, of: TerritoryId) -> impl Iterator<Item = TerritoryId> + '_ {
-        self.neighbours(of).filter(|&to| self[to].terrain.is_land())
+        let dry = self[of].borders.iter().filter(|border| border.kind != BorderKind::SeaRoute);
+        dry.map(|border| border.to).filter(|&to| self[to].terrain.is_land())
+    }
+
+    /// The far ends of a territory's sea routes.
+    pub fn sea_routes(&self, of: TerritoryId) -> impl Iterator<Item = TerritoryId> + '_ {
+        self[of].borders.iter().filter(|border| border.kind == BorderKind::SeaRoute).map(|border| border.to)
+    }
+
+    pub fn with(&self, wanted: Trait) -> impl Iterator<Item = TerritoryId> + '_ {
+        self.ids().filter(move |&id| self[id].has(wanted))
+    }
+
+    pub fn continent(&self, of: TerritoryId) -> Option<&Continent> {
+        self.continents.iter().find(|continent| continent.territories.contains(&of))
     }
 
     /// How many steps by land each territory is from one, for those that can be reached.

@@ -73,7 +73,7 @@ pub(super) fn has_road(rules: &Rules, view: &View, at: TerritoryId) -> bool {
 fn judge(rules: &Rules, border: BorderKind, banks: &[Bank; 2], going_back: bool) -> Option<BorderKind> {
     rules.mechanics.routes.as_ref()?;
     let free = match border {
-        BorderKind::Open => true,
+        BorderKind::Open | BorderKind::Pass | BorderKind::SeaRoute | BorderKind::Strait => true,
         BorderKind::River => banks.iter().any(|bank| bank.land.bridge || bank.town()),
         BorderKind::Mountain => {
             going_back

@@ -125,8 +125,8 @@ fn force(token: &Token, label: Option<&str>) -> Group {
     group = group
         .add(stamp(symbol::shape(token.shape).drawing, Vec2::ZERO, 1.0).set("color", heraldry::colour(token.realm)));
     group = group.add(match token.shape {
-        Shape::Banner => heraldry::charge(token.realm, Vec2::new(0.0, -3.5), 22.0),
-        Shape::Fleet => heraldry::charge(token.realm, Vec2::new(0.0, -6.5), 17.0),
+        Shape::Banner | Shape::Army | Shape::Detachment => heraldry::charge(token.realm, Vec2::new(0.0, -3.5), 22.0),
+        Shape::Fleet | Shape::Navy => heraldry::charge(token.realm, Vec2::new(0.0, -6.5), 17.0),
     });
     if token.fortified {
         group = group.add(stamp("fortified", Vec2::new(0.0, 16.0), 1.0));

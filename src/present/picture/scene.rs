@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::ids::{RealmId, TerritoryId};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scene {
     /// The campaign's name, as a user typed it.
     pub title: String,
@@ -18,6 +18,16 @@ pub struct Scene {
     pub tiles: Vec<Tile>,
     pub tokens: Vec<Token>,
     pub arrows: Vec<Arrow>,
+    /// Tints the land.
+    pub season: Option<Season>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Season {
+    Spring,
+    Summer,
+    Autumn,
+    Winter,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +43,17 @@ pub struct Tile {
     pub owner: Option<RealmId>,
     pub site: Option<Site>,
     pub marks: Vec<Mark>,
+    /// The defence value of its site.
+    pub defence: Option<u8>,
+    pub garrison: Option<Garrison>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Garrison {
+    /// Of a size that the reader does not know.
+    Seen,
+    /// So many points or units.
+    Of(u32),
 }
 
 /// How well the reader sees a territory. The terrain itself is never secret.
@@ -52,6 +73,9 @@ pub enum Site {
     City,
     Fortress,
     Village,
+    Castle,
+    Settlement,
+    Fort,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -72,6 +96,27 @@ pub enum Mark {
     Lair,
     Temple,
     Lizards,
+    /// A castle that is being built.
+    Works,
+    Colony,
+    /// A neutral that has been taken over.
+    Ally,
+    /// Held without a garrison.
+    Pacified,
+    Revolt,
+    Sickness,
+    Famine,
+    BadWeather,
+    Exhausted,
+    Blockade,
+    /// A neutral that will fight.
+    StrongPoint,
+    /// A trading partner.
+    Trade,
+    Horses,
+    RichLand,
+    Magic,
+    Treasure,
 }
 
 /// A force on the map.
@@ -85,18 +130,33 @@ pub struct Token {
     pub fortified: bool,
     /// Last seen here on an earlier turn.
     pub stale: bool,
+    /// Its points or units, if the reader knows them.
+    pub strength: Option<u32>,
+}
+
+impl Default for Token {
+    fn default() -> Self {
+        let (realm, at) = (RealmId(0), TerritoryId(0));
+        Self { realm, at, shape: Shape::Banner, number: None, fortified: false, stale: false, strength: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Shape {
     Banner,
     Fleet,
+    /// A banner, where the rules call it an army.
+    Army,
+    /// Troops with no leader.
+    Detachment,
+    /// Warships, where the rules tell them from a fleet of transports.
+    Navy,
 }
 
 /// One of the reader's orders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrow {
-    /// Two or three territories, starting where the force stands.
+    /// Two or more territories, starting where the force stands.
     pub path: Vec<TerritoryId>,
     pub stroke: Stroke,
 }

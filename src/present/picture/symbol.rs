@@ -19,6 +19,9 @@ pub fn site(site: Site) -> Symbol {
         Site::City => symbol("city", "City"),
         Site::Fortress => symbol("fortress", "Fortress"),
         Site::Village => symbol("village", "Village"),
+        Site::Castle => symbol("castle", "Castle"),
+        Site::Settlement => symbol("village", "Settlement"),
+        Site::Fort => symbol("fort", "Fort"),
     }
 }
 
@@ -37,6 +40,22 @@ pub fn mark(mark: Mark) -> Symbol {
         Mark::Lair => symbol("lair", "Lair"),
         Mark::Temple => symbol("temple", "Temple"),
         Mark::Lizards => symbol("lizards", "Lizards"),
+        Mark::Works => symbol("works", "Castle works"),
+        Mark::Colony => symbol("colony", "Colony"),
+        Mark::Ally => symbol("ally", "Ally"),
+        Mark::Pacified => symbol("pacified", "Pacified"),
+        Mark::Revolt => symbol("revolt", "Revolt"),
+        Mark::Sickness => symbol("sickness", "Sickness"),
+        Mark::Famine => symbol("famine", "Famine"),
+        Mark::BadWeather => symbol("bad-weather", "Bad weather"),
+        Mark::Exhausted => symbol("exhausted", "Exhausted"),
+        Mark::Blockade => symbol("blockade", "Blockade"),
+        Mark::StrongPoint => symbol("strong-point", "Strong point"),
+        Mark::Trade => symbol("trade", "Trade partner"),
+        Mark::Horses => symbol("horses", "Horses"),
+        Mark::RichLand => symbol("rich-land", "Rich land"),
+        Mark::Magic => symbol("magic", "Magic items"),
+        Mark::Treasure => symbol("treasure", "Treasure"),
     }
 }
 
@@ -44,6 +63,9 @@ pub fn shape(shape: Shape) -> Symbol {
     match shape {
         Shape::Banner => symbol("banner", "Banner"),
         Shape::Fleet => symbol("fleet", "Fleet"),
+        Shape::Army => symbol("banner", "Army"),
+        Shape::Detachment => symbol("detachment", "Detachment"),
+        Shape::Navy => symbol("navy", "Navy"),
     }
 }
 
@@ -63,5 +85,15 @@ pub fn terrain_name(terrain: Terrain) -> &'static str {
         Terrain::Sea => "Sea",
         Terrain::Lake => "Lake",
         Terrain::Swamp => "Swamp",
+        Terrain::Woods => "Woods",
+        Terrain::Hills => "Hills",
+        Terrain::Rocks => "Rocks",
+        Terrain::Marsh => "Marsh",
+        Terrain::DeepWoods => "Deep woods",
+        Terrain::DeepRiver => "Deep river",
+        Terrain::Wild => "Wild land",
+        Terrain::Mountains => "Mountains",
+        Terrain::DenseForest => "Dense forest",
+        Terrain::RoughSea => "Rough sea",
     }
 }

@@ -22,6 +22,16 @@ pub fn colour(terrain: Terrain) -> &'static str {
         Terrain::Sea => "#93bfd3",
         Terrain::Lake => "#86c0dc",
         Terrain::Swamp => "#86a08b",
+        Terrain::Woods => "#b3cf8e",
+        Terrain::Hills => "#dcc795",
+        Terrain::Rocks => "#cfc8ba",
+        Terrain::Marsh => "#b4c9a8",
+        Terrain::DeepWoods => "#7fa671",
+        Terrain::DeepRiver => "#9ccbd8",
+        Terrain::Wild => "#dfc9a6",
+        Terrain::Mountains => "#b0a596",
+        Terrain::DenseForest => "#5f8a5e",
+        Terrain::RoughSea => "#76a5c2",
     }
 }
 
@@ -29,11 +39,17 @@ pub fn colour(terrain: Terrain) -> &'static str {
 pub fn motif(terrain: Terrain) -> &'static str {
     match terrain {
         Terrain::Lowland => "grass",
-        Terrain::Highland => "hill",
+        Terrain::Highland | Terrain::Hills => "hill",
         Terrain::RiverValley => "field",
         Terrain::Coast => "sand",
-        Terrain::Sea | Terrain::Lake => "wave",
-        Terrain::Swamp => "reeds",
+        Terrain::Sea | Terrain::Lake | Terrain::DeepRiver => "wave",
+        Terrain::Swamp | Terrain::Marsh => "reeds",
+        Terrain::Woods => "tree",
+        Terrain::Rocks => "rocks",
+        Terrain::DeepWoods | Terrain::DenseForest => "pine",
+        Terrain::Wild => "scrub",
+        Terrain::Mountains => "peak",
+        Terrain::RoughSea => "breaker",
     }
 }
 

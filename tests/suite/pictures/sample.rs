@@ -26,7 +26,7 @@ pub fn map(players: usize, seed: u8) -> Map {
 }
 
 pub fn banner(realm: u8, at: TerritoryId) -> Token {
-    Token { realm: RealmId(realm), at, shape: Shape::Banner, number: None, fortified: false, stale: false }
+    Token { realm: RealmId(realm), at, ..Token::default() }
 }
 
 /// The terrain and the realms' names, with nothing on the map.
@@ -37,8 +37,7 @@ pub fn bare(map: &Map) -> Scene {
         reader: None,
         realms: (0..map.starts.len()).map(|seat| RealmKey { name: NAMES[seat % 8].into(), out: false }).collect(),
         tiles: vec![Tile::default(); map.territories.len()],
-        tokens: Vec::new(),
-        arrows: Vec::new(),
+        ..Scene::default()
     }
 }
 

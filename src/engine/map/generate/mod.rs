@@ -48,6 +48,11 @@ impl Recipe {
         }
         Ok(())
     }
+
+    /// The most players that its maps have room for.
+    pub fn most_players(&self) -> usize {
+        40
+    }
 }
 
 /// Makes the map for 2 to 40 players from a recipe that passed [`Recipe::check`]. One seed always gives one map.

@@ -31,13 +31,14 @@ pub fn survey(island: &Island, relief: &Relief, chance: &mut Chance) -> Map {
         let mut borders: Vec<_> = grid::neighbours(cell).into_iter().filter_map(border).collect();
         borders.sort_by_key(|border| border.to);
         let placed = Cell(cell.0 - west, cell.1 - north);
-        Territory { name: name(placed), terrain, forest: forest.contains(&cell), borders, cells: vec![placed] }
+        let forest = forest.contains(&cell);
+        Territory { name: name(placed), terrain, forest, borders, cells: vec![placed], ..Territory::default() }
     };
 
     // The first capitals placed are the central ones, which no seat should count on.
     let mut starts: Vec<_> = island.capitals.iter().filter_map(|&capital| id(capital)).collect();
     chance.shuffle(&mut starts);
-    Map { territories: terrain.iter().map(territory).collect(), starts }
+    Map { territories: terrain.iter().map(territory).collect(), starts, ..Map::default() }
 }
 
 fn land_terrain(island: &Island, relief: &Relief) -> BTreeMap<Cell, Terrain> {
