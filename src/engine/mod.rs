@@ -16,6 +16,7 @@ pub mod orders;
 pub mod points;
 pub mod quick;
 pub mod rulebook;
+pub mod ruler;
 pub mod state;
 pub mod turn;
 pub mod view;

@@ -64,6 +64,19 @@ pub enum Warning {
     },
 }
 
+impl Warning {
+    /// The force whose order draws it.
+    pub fn force(self) -> ForceId {
+        match self {
+            Self::Blocked { force, .. }
+            | Self::Rivals { force, .. }
+            | Self::AllyThere { force, .. }
+            | Self::LiftsSiege { force, .. }
+            | Self::NoPartner { force } => force,
+        }
+    }
+}
+
 impl Offer {
     pub fn new(order: Order, gist: Gist) -> Self {
         Self { order, gist, plans: &[] }

@@ -238,7 +238,9 @@ impl View {
 
     /// The foreign forces that are seen in a territory now.
     pub fn seen_at(&self, at: TerritoryId) -> impl Iterator<Item = &Sighting> {
-        self.sightings.iter().filter(move |sighting| sighting.at == at && sighting.last_seen.is_none())
+        let first = self.sightings.partition_point(|sighting| sighting.at < at);
+        let there = self.sightings[first..].iter().take_while(move |sighting| sighting.at == at);
+        there.filter(|sighting| sighting.last_seen.is_none())
     }
 
     pub fn open_battles(&self) -> impl Iterator<Item = &BattleView> {

@@ -46,6 +46,12 @@ impl Mechanic for Alliances {
     }
 }
 
+impl Alliances {
+    pub fn few_enough(&self, allies: usize, began: usize) -> bool {
+        allies * 100 <= began * usize::from(self.joint_victory_percent)
+    }
+}
+
 pub(in crate::engine) fn consent(gm: &mut Gm, from: RealmId, to: RealmId) -> Result<(), Refusal> {
     gm.rules.mechanics.alliances.as_ref().ok_or(Refusal::NoAlliances)?;
     let world = &gm.state.world;
@@ -113,7 +119,6 @@ fn betray(gm: &mut Gm) {
 }
 
 pub(super) fn win_together(rules: &Rules, world: &World, realms: &[RealmId]) -> bool {
-    let few = |terms: &Alliances| realms.len() * 100 <= world.began * usize::from(terms.joint_victory_percent);
-    rules.mechanics.alliances.as_ref().is_some_and(few)
+    rules.mechanics.share_victory(realms.len(), world.began)
         && realms.iter().all(|&a| realms.iter().all(|&b| world.friends(a, b)))
 }

@@ -7,7 +7,7 @@ use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
 use crate::engine::ids::RealmId;
 use crate::engine::state::{Stage, Victory};
-use crate::engine::world::Settlement;
+use crate::engine::world::{Land, Settlement};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,8 +18,7 @@ impl Mechanic for Conquest {
         match stage {
             Stage::Upkeep => {
                 for realm in gm.state.world.living() {
-                    if !gm.state.world.lands_of(realm).any(|(_, land)| land.settlement.is_some_and(Settlement::is_city))
-                    {
+                    if !gm.state.world.lands_of(realm).any(|(_, land)| self.prize(land)) {
                         eliminate(gm, realm);
                     }
                 }
@@ -32,6 +31,10 @@ impl Mechanic for Conquest {
             }
             _ => {}
         }
+    }
+
+    fn prize(&self, land: &Land) -> bool {
+        land.settlement.is_some_and(Settlement::is_city)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mechanic, TableUse};
+use super::{Forecast, Mechanic, TableUse};
 use crate::engine::battle::{Battle, Effect, Side};
 use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
-use crate::engine::ids::ForceId;
+use crate::engine::ids::{ForceId, TerritoryId};
 use crate::engine::offers::{Gist, Offer};
 use crate::engine::orders::{Order, Verb};
 use crate::engine::points::{Contribution, Figure, Source};
@@ -56,6 +56,14 @@ impl Mechanic for Fortify {
 
     fn battle_points(&self, rules: &Rules, state: &State, battle: &Battle, side: &Side) -> Option<Contribution> {
         (fortified_defender(state, battle)? == side.force?).then(|| rules.contribution(self.bonus, Source::Fortified))
+    }
+
+    fn forecast(&self, rules: &Rules, view: &View, banner: &Force, at: TerritoryId, forecast: &mut Forecast) {
+        if banner.fortified && banner.at() == Some(at) {
+            forecast.ours += rules.points(self.bonus);
+        } else if view.seen_at(at).any(|seen| seen.fortified) && !rules.mechanics.walled(&view[at]) {
+            forecast.theirs += rules.points(self.bonus);
+        }
     }
 }
 

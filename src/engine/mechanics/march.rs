@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mechanic, routes};
+use super::{Leg, Mechanic, routes};
 use crate::engine::events::{Fact, Hindrance};
 use crate::engine::gm::Gm;
-use crate::engine::ids::{ForceId, TerritoryId};
+use crate::engine::ids::{ForceId, ForceKind, TerritoryId};
 use crate::engine::map::BorderKind;
 use crate::engine::offers::{Gist, Offer, Warning};
 use crate::engine::orders::{Decree, Order, Sheet, Verb};
@@ -65,6 +65,13 @@ impl Mechanic for March {
             Stage::Move(step) => take_step(gm, step),
             Stage::Intercept => report_holds(gm),
             _ => {}
+        }
+    }
+
+    fn steps(&self, rules: &Rules, view: &View, kind: ForceKind, from: TerritoryId, steps: &mut Vec<Leg>) {
+        if kind == ForceKind::Banner && rules.map[from].terrain.is_land() {
+            let delay = |to| routes::foresee(rules, view, None, from, to).map_or(0, |_| Leg::TURN / 2);
+            steps.extend(rules.map.land_neighbours(from).map(|to| Leg { to, time: Leg::TURN + delay(to) }));
         }
     }
 }

@@ -23,10 +23,10 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::{Battle, Side};
 use super::gm::Gm;
-use super::ids::{ForceId, RealmId, TerritoryId};
+use super::ids::{ForceId, ForceKind, RealmId, TerritoryId};
 use super::offers::{Offer, Warning};
 use super::orders::{Decree, Sheet, Verb};
-use super::points::Contribution;
+use super::points::{Contribution, Points};
 use super::rulebook::Rules;
 use super::state::{Stage, State};
 use super::view::{Note, View};
@@ -91,8 +91,36 @@ pub(super) trait Mechanic {
         false
     }
 
+    /// Hint: whether victory turns on who owns the territory.
+    fn prize(&self, land: &Land) -> bool {
+        false
+    }
+
+    /// Hint: adds the steps that a kind of force could take from a territory.
+    fn steps(&self, rules: &Rules, view: &View, kind: ForceKind, from: TerritoryId, steps: &mut Vec<Leg>) {}
+
+    /// Hint: adds what it would give each side, if the realm's banner fought in a territory.
+    fn forecast(&self, rules: &Rules, view: &View, banner: &Force, at: TerritoryId, forecast: &mut Forecast) {}
+
     /// Adds what a realm knows of its own affairs to its view.
     fn reveal(&self, rules: &Rules, state: &State, realm: RealmId, notes: &mut Vec<Note>) {}
+}
+
+/// A step to a neighbouring territory, and the time that it takes on average, where `Leg::TURN` is one turn.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub to: TerritoryId,
+    pub time: u32,
+}
+
+impl Leg {
+    pub const TURN: u32 = 10;
+}
+
+/// The points that a realm expects on each side of a battle.
+pub(super) struct Forecast {
+    pub ours: Points,
+    pub theirs: Points,
 }
 
 /// A table that a mechanic rolls on, and the outcomes that it understands. With none listed, any will do.
@@ -161,6 +189,11 @@ impl Mechanics {
 
     pub fn has(&self, name: &str) -> bool {
         self.named().any(|(known, _)| known == name)
+    }
+
+    /// Whether so many allies may win together, of the realms that began.
+    pub fn share_victory(&self, allies: usize, began: usize) -> bool {
+        self.alliances.as_ref().is_some_and(|terms| terms.few_enough(allies, began))
     }
 
     /// Whether an enemy must besiege or assault the territory to take it.

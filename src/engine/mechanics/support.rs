@@ -2,16 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Mechanic;
+use super::{Forecast, Mechanic};
 use crate::engine::battle::Battle;
 use crate::engine::decisions::{Choice, Question, Word};
 use crate::engine::dice::Subject;
 use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
-use crate::engine::ids::{DecisionId, ForceId, RealmId};
+use crate::engine::ids::{DecisionId, ForceId, RealmId, TerritoryId};
 use crate::engine::points::{Figure, Source};
+use crate::engine::rulebook::Rules;
 use crate::engine::state::Stage;
-use crate::engine::world::World;
+use crate::engine::view::View;
+use crate::engine::world::{Force, World};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +50,16 @@ impl Mechanic for Support {
             };
             let battle = gm.ask(force.realm, Subject::from(force).at(at), Question::Support, choices);
             gm.then(Task { force, battle, points: self.points });
+        }
+    }
+
+    fn forecast(&self, rules: &Rules, view: &View, banner: &Force, at: TerritoryId, forecast: &mut Forecast) {
+        for near in rules.map.land_neighbours(at) {
+            if view.forces_on_map().any(|other| other.id != banner.id && other.afield() == Some(near)) {
+                forecast.ours += rules.points(self.points);
+            } else if view.seen_at(near).any(|seen| seen.is_banner_afield() && !view.is_friend(seen.realm)) {
+                forecast.theirs += rules.points(self.points);
+            }
         }
     }
 }

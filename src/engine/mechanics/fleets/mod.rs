@@ -6,7 +6,7 @@ pub(in crate::engine) use naval::Task;
 use serde::{Deserialize, Serialize};
 
 use super::march::Traffic;
-use super::{Mechanic, allowance};
+use super::{Leg, Mechanic, allowance};
 use crate::engine::events::{Fact, Setback};
 use crate::engine::gm::Gm;
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
@@ -86,6 +86,13 @@ impl Mechanic for Fleets {
             }
             Stage::Intercept => naval::plan(gm),
             _ => {}
+        }
+    }
+
+    fn steps(&self, rules: &Rules, _: &View, kind: ForceKind, from: TerritoryId, steps: &mut Vec<Leg>) {
+        if kind == ForceKind::Fleet && navigable(rules.map[from].terrain) {
+            let waters = rules.map.neighbours(from).filter(|&to| navigable(rules.map[to].terrain));
+            steps.extend(waters.map(|to| Leg { to, time: Leg::TURN }));
         }
     }
 }

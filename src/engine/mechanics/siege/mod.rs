@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 pub(in crate::engine) use contact::Task;
 use serde::{Deserialize, Serialize};
 
-use super::{Mechanic, TableUse};
+use super::{Forecast, Mechanic, TableUse};
 use crate::engine::battle::{Battle, Side, Stake};
 use crate::engine::decisions::Word;
 use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
-use crate::engine::ids::{ForceId, RealmId, TerritoryId};
+use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
 use crate::engine::offers::{Gist, Offer, Warning};
 use crate::engine::orders::Sheet;
 use crate::engine::points::{Contribution, Figure, Points, Source};
@@ -106,6 +106,25 @@ impl Mechanic for Sieges {
 
     fn walled(&self, land: &Land) -> bool {
         land.standing().is_some_and(|kind| self.walled.contains(&kind))
+    }
+
+    /// Walls help only a banner that is already behind them, or an enemy's, which is expected to go there.
+    fn forecast(&self, rules: &Rules, view: &View, banner: &Force, at: TerritoryId, forecast: &mut Forecast) {
+        let engines = view.notes.iter().find_map(|note| match *note {
+            Note::Siege { at: place, engines, .. } if place == at => Some(engines),
+            _ => None,
+        });
+        if !rules.mechanics.walled(&view[at]) {
+            return;
+        }
+        if view.friendly_land(at) {
+            forecast.ours += if banner.place == Place::Inside(at) { rules.points(self.walls) } else { 0 };
+            forecast.theirs += engines.unwrap_or(0);
+        } else {
+            let manned = view.seen_at(at).any(|seen| seen.kind == ForceKind::Banner && !seen.aboard);
+            forecast.theirs += rules.points(if manned { self.walls } else { self.garrison });
+            forecast.ours += engines.filter(|_| banner.at() == Some(at)).unwrap_or(0);
+        }
     }
 
     fn reveal(&self, rules: &Rules, state: &State, realm: RealmId, notes: &mut Vec<Note>) {

@@ -1,0 +1,165 @@
+//! Courses of action: what each force is trying to do, over several turns.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Temper;
+use super::survey::{Survey, Times};
+use crate::engine::dice::{Dice, Key, Throw};
+use crate::engine::ids::{ForceId, ForceKind, TerritoryId};
+use crate::engine::mechanics::Leg;
+use crate::engine::view::Sight;
+use crate::engine::world::{Force, Place};
+
+/// A course that has not reached its aim in so many turns is thought over again.
+const LONGEST: u32 = 8;
+/// How far a banner goes out of its way for free land, or to stand guard.
+const NEARBY: u32 = 3 * Leg::TURN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Course {
+    pub aim: Aim,
+    pub at: TerritoryId,
+    since: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Aim {
+    /// Take an enemy's prize.
+    Conquer,
+    /// Take an enemy's other land, above all where a prize may be hidden.
+    Invade,
+    /// Take land that has no owner.
+    Expand,
+    /// Hold one of the realm's own prizes while an enemy is near.
+    Defend,
+    /// A fleet's: lie off a place that the army is after, or take its passenger ashore.
+    Sail,
+}
+
+pub(super) type Courses = BTreeMap<ForceId, Course>;
+
+/// Drops the courses that are over, and finds one for each force that has none.
+pub(super) fn review(courses: &mut Courses, survey: &Survey, temper: Temper, dice: &dyn Dice) {
+    let view = survey.view;
+    courses.retain(|&id, course| view.force(id).is_some_and(|own| course.goes_on(survey, &own.force)));
+    guard_the_capital(courses, survey);
+    for force in view.forces_on_map() {
+        let (Some(here), false) = (force.at(), courses.contains_key(&force.id)) else { continue };
+        let times = survey.times(force.id.kind, here, u32::MAX);
+        let drawn = match force.id.kind {
+            ForceKind::Banner => draw_up(courses, survey, temper, &times),
+            ForceKind::Fleet => station(courses, survey, force, &times).into_iter().collect(),
+        };
+        if let Some((aim, at)) = pick(&drawn, force.id, view.turn, dice) {
+            courses.insert(force.id, Course { aim, at, since: view.turn });
+        }
+    }
+}
+
+impl Course {
+    /// A course ends when it reaches its aim, or meets the enemy on the way. A fleet's follows the army's each turn.
+    fn goes_on(&self, survey: &Survey, force: &Force) -> bool {
+        let (view, Some(here)) = (survey.view, force.afield()) else { return false };
+        let wanted = match self.aim {
+            Aim::Conquer | Aim::Invade => survey.is_hostile(self.at),
+            Aim::Expand => view[self.at].owner.is_none(),
+            Aim::Defend => view.own_land(self.at) && survey.threatened(self.at),
+            Aim::Sail => false,
+        };
+        let arrived = here == self.at || survey.rules.map.border(here, self.at).is_some();
+        wanted && view.turn < self.since + LONGEST && (arrived || !survey.foe_beside(here))
+    }
+}
+
+/// With an enemy near the capital only one course makes sense for the nearest banner, so there is no roll.
+fn guard_the_capital(courses: &mut Courses, survey: &Survey) {
+    let view = survey.view;
+    let Some(at) = view.capital.filter(|&at| view.own_land(at) && survey.threatened(at)) else { return };
+    let times = survey.times(ForceKind::Banner, at, NEARBY);
+    let free = view.forces_on_map().filter(|force| !matches!(force.place, Place::Inside(_)));
+    let near = free.filter_map(|force| Some((times.to(force.afield().filter(|&at| !view[at].besieged)?)?, force.id)));
+    if let Some((_, guard)) = near.min() {
+        courses.retain(|_, course| (course.aim, course.at) != (Aim::Defend, at));
+        courses.insert(guard, Course { aim: Aim::Defend, at, since: view.turn });
+    }
+}
+
+/// Up to three courses: for an aggressive ruler two of them warlike, and for a moderate one only one.
+fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) -> Vec<(Aim, TerritoryId)> {
+    let best = |aim| Some((aim, target(courses, survey, times, aim)?));
+    let (expand, defend) = (best(Aim::Expand), best(Aim::Defend));
+    let (conquer, invade) = (best(Aim::Conquer), best(Aim::Invade));
+    let drawn = match temper {
+        Temper::Aggressive => [conquer, invade, expand.or(defend)],
+        Temper::Moderate => [expand, defend, conquer.or(invade)],
+    };
+    let drawn: Vec<_> = drawn.into_iter().flatten().collect();
+    if !drawn.is_empty() {
+        return drawn;
+    }
+    // No enemy is known, so it must be beyond the free land that is too far off to be worth a march otherwise.
+    let free = times.reached().filter(|&(at, _)| survey.view[at].owner.is_none());
+    free.min_by_key(|&(_, time)| time).map(|(at, _)| (Aim::Expand, at)).into_iter().collect()
+}
+
+/// The nearest territory that suits an aim, counting what makes one better or worse as time saved or lost.
+fn target(courses: &Courses, survey: &Survey, times: &Times, aim: Aim) -> Option<TerritoryId> {
+    let view = survey.view;
+    let suits = |&(at, time): &(TerritoryId, u32)| match aim {
+        Aim::Conquer => survey.is_hostile(at) && survey.is_prize(at),
+        Aim::Invade => survey.is_hostile(at) && !survey.is_prize(at),
+        Aim::Expand => time <= NEARBY && view[at].owner.is_none(),
+        Aim::Defend => time <= NEARBY && view.own_land(at) && survey.is_prize(at) && survey.threatened(at),
+        Aim::Sail => false,
+    };
+    let bound = |at| courses.iter().filter(|(id, course)| id.is_banner() && course.at == at).count() as u32;
+    let rank = |(at, time): (TerritoryId, u32)| {
+        let others = bound(at);
+        let turns = match aim {
+            // A prize is worth a second and a third banner, to support the first.
+            Aim::Conquer => others.saturating_sub(2) + u32::from(survey.has_foe(at)),
+            _ if others > 0 => return None,
+            Aim::Invade => u32::from(view.sight[at.index()] != Sight::Never) + u32::from(survey.has_foe(at)),
+            _ => 0,
+        };
+        Some((time + turns * Leg::TURN, at))
+    };
+    times.reached().filter(suits).filter_map(rank).min().map(|(_, at)| at)
+}
+
+/// Sieges come first, since a port that is not blockaded cannot be starved.
+fn station(courses: &Courses, survey: &Survey, fleet: &Force, times: &Times) -> Option<(Aim, TerritoryId)> {
+    let view = survey.view;
+    let carrying = view.force(fleet.id).is_some_and(|own| own.carrying);
+    let ours = |at| view.forces_on_map().any(|force| force.afield() == Some(at));
+    let rank = |(at, time): (TerritoryId, u32)| {
+        let urgency = if carrying {
+            (survey.rules.map[at].terrain.is_land() && !ours(at)).then_some(0)?
+        } else if !survey.is_hostile(at) || !survey.is_prize(at) {
+            return None;
+        } else if ours(at) {
+            0
+        } else {
+            1 + u32::from(!courses.iter().any(|(id, course)| id.is_banner() && course.at == at))
+        };
+        Some((time + urgency * NEARBY, at))
+    };
+    times.reached().filter_map(rank).min().map(|(_, at)| (Aim::Sail, at))
+}
+
+/// A d6 picks: odd or even for two courses, and 1-2, 3-4 or 5-6 for three.
+fn pick<T: Copy>(drawn: &[T], force: ForceId, turn: u32, dice: &dyn Dice) -> Option<T> {
+    let roll = || {
+        let key = Key { turn, purpose: "counsel".into(), subject: force.into(), count: 0 };
+        Throw::D6.total(&dice.faces(&key, Throw::D6)) as usize - 1
+    };
+    let index = match drawn.len() {
+        0 | 1 => 0,
+        2 => roll() % 2,
+        _ => roll() / 2,
+    };
+    drawn.get(index).copied()
+}

@@ -1,0 +1,116 @@
+//! What a ruler makes of its view: distances, prizes, threats and odds.
+
+use std::cell::OnceCell;
+
+use pathfinding::prelude::dijkstra_reach;
+
+use crate::engine::ids::{ForceKind, TerritoryId};
+use crate::engine::mechanics::{Forecast, Leg};
+use crate::engine::points::{Points, total};
+use crate::engine::rulebook::Rules;
+use crate::engine::view::{Sighting, View};
+use crate::engine::world::Force;
+
+pub(super) struct Survey<'a> {
+    pub rules: &'a Rules,
+    pub view: &'a View,
+    /// The guess at a banner whose size is hidden: the mean of the realm's own.
+    usual_banner: Points,
+    /// The steps from each territory, for banners and for fleets.
+    legs: [OnceCell<Vec<Vec<Leg>>>; 2],
+}
+
+/// The time that it takes to travel between one territory and each other, as far as it was worked out.
+pub(super) struct Times(Vec<Option<u32>>);
+
+impl Times {
+    pub fn to(&self, at: TerritoryId) -> Option<u32> {
+        self.0[at.index()]
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = (TerritoryId, u32)> {
+        (0..).map(TerritoryId).zip(&self.0).filter_map(|(at, time)| Some((at, (*time)?)))
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(rules: &'a Rules, view: &'a View) -> Self {
+        let banners = view.forces.iter().filter(|own| own.force.id.is_banner());
+        let sizes: Vec<u64> = banners.map(|own| total(&own.strength).into()).collect();
+        let mean = sizes.iter().sum::<u64>().checked_div(sizes.len() as u64);
+        let usual_banner = mean.map_or(rules.banner_points, |mean| mean as Points);
+        Self { rules, view, usual_banner, legs: Default::default() }
+    }
+
+    /// Times from a territory, for those no further than `limit`.
+    pub fn times(&self, kind: ForceKind, from: TerritoryId, limit: u32) -> Times {
+        let legs = self.legs[kind as usize].get_or_init(|| self.chart(kind));
+        let reached = dijkstra_reach(&from, |at| legs[at.index()].iter().map(|leg| (leg.to, leg.time)));
+        let mut times = vec![None; legs.len()];
+        for step in reached.take_while(|step| step.total_cost <= limit) {
+            times[step.node.index()] = Some(step.total_cost);
+        }
+        Times(times)
+    }
+
+    fn chart(&self, kind: ForceKind) -> Vec<Vec<Leg>> {
+        let mut legs = vec![Vec::new(); self.view.lands.len()];
+        for mechanic in self.rules.mechanics.active() {
+            for (from, steps) in self.rules.map.ids().zip(&mut legs) {
+                mechanic.steps(self.rules, self.view, kind, from, steps);
+            }
+        }
+        legs
+    }
+
+    pub fn is_prize(&self, at: TerritoryId) -> bool {
+        let land = &self.view[at];
+        land.owner.is_some() && self.rules.mechanics.active().any(|mechanic| mechanic.prize(land))
+    }
+
+    pub fn is_hostile(&self, at: TerritoryId) -> bool {
+        self.view[at].owner.is_some() && !self.view.friendly_land(at)
+    }
+
+    /// The hostile forces of one kind that are seen in a territory and could fight there.
+    fn foes(&self, kind: ForceKind, at: TerritoryId) -> impl Iterator<Item = &Sighting> {
+        self.view.seen_at(at).filter(move |seen| seen.kind == kind && !seen.aboard && !self.view.is_friend(seen.realm))
+    }
+
+    pub fn has_foe(&self, at: TerritoryId) -> bool {
+        self.foes(ForceKind::Banner, at).next().is_some()
+    }
+
+    /// Whether a hostile banner is in the territory or next to it.
+    pub fn foe_beside(&self, at: TerritoryId) -> bool {
+        self.has_foe(at) || self.rules.map.neighbours(at).any(|near| self.has_foe(near))
+    }
+
+    /// Whether a hostile banner is within two steps of the territory.
+    pub fn threatened(&self, at: TerritoryId) -> bool {
+        self.rules.map.land_neighbours(at).any(|near| self.foe_beside(near))
+    }
+
+    /// The chance, in percent, that a force would win in a territory against what is seen there.
+    pub fn chance(&self, force: &Force, at: TerritoryId) -> i32 {
+        let Forecast { ours, theirs } =
+            if force.id.is_banner() { self.forecast(force, at) } else { self.count_ships(force, at) };
+        let (ours, theirs) = (u128::from(ours).pow(2), u128::from(theirs).pow(2));
+        (ours * 100).checked_div(ours + theirs).map_or(100, |chance| chance as i32)
+    }
+
+    fn forecast(&self, banner: &Force, at: TerritoryId) -> Forecast {
+        let sizes = self.foes(ForceKind::Banner, at).map(|seen| seen.points.unwrap_or(self.usual_banner));
+        let ours = self.view.force(banner.id).map_or(0, |own| total(&own.strength));
+        let mut forecast = Forecast { ours, theirs: sizes.max().unwrap_or(0) };
+        for mechanic in self.rules.mechanics.active() {
+            mechanic.forecast(self.rules, self.view, banner, at, &mut forecast);
+        }
+        forecast
+    }
+
+    fn count_ships(&self, fleet: &Force, at: TerritoryId) -> Forecast {
+        let ours = self.view.forces_on_map().filter(|own| own.id == fleet.id || own.afloat() == Some(at));
+        Forecast { ours: ours.count() as Points, theirs: self.foes(ForceKind::Fleet, at).count() as Points }
+    }
+}

@@ -1,0 +1,178 @@
+//! Turning courses into one turn's orders.
+//!
+//! Each offer gets a worth, on the scale of `Leg::TURN` for a turn's progress along the force's course. Forces then
+//! take the best offer that gets in no friend's way.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::course::{Aim, Course, Courses};
+use super::survey::{Survey, Times};
+use super::{Temper, answers};
+use crate::engine::decisions::Word;
+use crate::engine::ids::TerritoryId;
+use crate::engine::offers::{self, Gist, Offer};
+use crate::engine::orders::{Order, Sheet};
+use crate::engine::world::Force;
+
+const FREE_LAND: i32 = 8;
+const ENEMY_LAND: i32 = 10;
+const PRIZE: i32 = 40;
+/// Standing in one of the realm's prizes with an enemy at the gates.
+const GARRISON: i32 = 25;
+/// Standing next to a battle that a friend is to fight.
+const SUPPORT: i32 = 12;
+const GROWTH: i32 = 12;
+const LANDING: i32 = 20;
+
+/// An order, and where it would leave its force.
+#[derive(Clone, Copy)]
+struct Move {
+    order: Order,
+    end: TerritoryId,
+    /// Whether it takes up a place ashore that it did not have.
+    enters: bool,
+    worth: i32,
+}
+
+struct Pending<'a> {
+    force: &'a Force,
+    moves: Vec<Move>,
+}
+
+/// The sheet so far, and what it has used up.
+struct Draft<'a> {
+    survey: &'a Survey<'a>,
+    sheet: Sheet,
+    /// Where a friendly banner will stand, or still stands for want of an order.
+    occupied: BTreeSet<TerritoryId>,
+    /// The territories that some order is already aimed at.
+    claimed: BTreeSet<TerritoryId>,
+    battles: BTreeSet<TerritoryId>,
+}
+
+pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temper) -> Sheet {
+    let view = survey.view;
+    let weighed = |force| Pending { force, moves: weigh(survey, temper, force, courses.get(&force.id)) };
+    let (mut pending, fleets): (Vec<_>, Vec<_>) =
+        view.forces_on_map().map(weighed).partition(|pending| pending.force.id.is_banner());
+    pending.sort_by_key(|banner| Reverse(banner.moves.iter().map(|option| option.worth).max()));
+    let allied = view.sightings.iter().filter(|s| s.last_seen.is_none() && view.is_friend(s.realm));
+    let allied = allied.filter(|seen| seen.is_banner_afield()).map(|seen| seen.at);
+    let occupied = view.forces_on_map().filter_map(Force::afield).chain(allied).collect();
+    let mut draft =
+        Draft { survey, sheet: Sheet::default(), occupied, claimed: BTreeSet::new(), battles: BTreeSet::new() };
+    // A banner whose best way is blocked waits for the others, since one of them may be about to clear it.
+    while !pending.is_empty() {
+        let unhindered = |banner: &Pending| draft.best(banner, |_| true).is_some_and(|best| draft.is_open(best));
+        let next = pending.iter().position(unhindered).unwrap_or(0);
+        draft.give(&pending.remove(next));
+    }
+    for fleet in &fleets {
+        let landing = |banner: &Force| banner.carrier() == Some(fleet.force.id) && draft.is_busy(banner);
+        if !view.forces_on_map().any(landing) {
+            draft.give(fleet);
+        }
+    }
+    draft.finish()
+}
+
+impl Draft<'_> {
+    fn is_busy(&self, force: &Force) -> bool {
+        self.sheet.order(force.id) != Order::default()
+    }
+
+    fn is_open(&self, option: Move) -> bool {
+        let clear = |at| !self.occupied.contains(&at);
+        option.order.to.is_none_or(|to| !self.claimed.contains(&to))
+            && (!option.enters || (clear(option.end) && option.order.via.is_none_or(clear)))
+    }
+
+    /// Of equals, the one that was offered first.
+    fn best(&self, pending: &Pending, wanted: impl Fn(Move) -> bool) -> Option<Move> {
+        let map = &self.survey.rules.map;
+        let supports = |at| pending.force.id.is_banner() && map.neighbours(at).any(|near| self.battles.contains(&near));
+        let worth = |option: &Move| option.worth + if supports(option.end) { SUPPORT } else { 0 };
+        pending.moves.iter().copied().filter(|&option| wanted(option)).min_by_key(|option| Reverse(worth(option)))
+    }
+
+    fn give(&mut self, pending: &Pending) {
+        let force = pending.force;
+        let Some(chosen) = self.best(pending, |option| !force.id.is_banner() || self.is_open(option)) else { return };
+        self.sheet.orders.insert(force.id, chosen.order);
+        if force.id.is_banner() {
+            if chosen.enters {
+                self.occupied.retain(|&at| Some(at) != force.afield());
+                self.occupied.insert(chosen.end);
+            }
+            self.claimed.extend(chosen.order.to);
+            self.battles.extend(self.survey.has_foe(chosen.end).then_some(chosen.end));
+        }
+    }
+
+    /// A mechanic may see a slip that the ruler cannot. Such an order is struck out, and its force holds.
+    fn finish(mut self) -> Sheet {
+        loop {
+            let warnings = offers::warnings(self.survey.rules, self.survey.view, &self.sheet);
+            if warnings.iter().filter_map(|warning| self.sheet.orders.remove(&warning.force())).count() == 0 {
+                return self.sheet;
+            }
+        }
+    }
+}
+
+fn weigh(survey: &Survey, temper: Temper, force: &Force, course: Option<&Course>) -> Vec<Move> {
+    let Some(here) = force.at() else { return Vec::new() };
+    let way = course.map(|course| (course, survey.times(force.id.kind, course.at, u32::MAX)));
+    // A siege is seen through.
+    let pinned = force.afield().is_some_and(|at| survey.view[at].besieged);
+    let judge = |offer: &Offer| {
+        let end = offer.order.path().last().copied().unwrap_or(here);
+        let deed = match offer.gist {
+            Gist::Wait => 0,
+            _ if pinned => return None,
+            Gist::Travel => -1,
+            Gist::Grow if survey.foe_beside(here) => GROWTH / 2,
+            Gist::Grow => GROWTH,
+            Gist::Guard if force.fortified => -1,
+            Gist::Guard if survey.threatened(here) => 3,
+            Gist::Guard => 1,
+            Gist::Improve => 2,
+            Gist::Disembark if force.id.is_banner() => LANDING,
+            Gist::Strike if survey.chance(force, end) < 100 && answers::wants_battle(survey, temper, force, end) => 1,
+            Gist::Strike | Gist::Spoil | Gist::Embark | Gist::Disembark => return None,
+        };
+        let progress = way.as_ref().map_or(0, |(_, times)| progress(times, here, end));
+        let defending = way.as_ref().is_some_and(|(course, _)| course.aim == Aim::Defend && course.at == end);
+        let ground = if force.id.is_banner() { ground(survey, temper, force, end) } else { 0 };
+        let order = Order { plan: plan(survey, temper, force, offer, end), ..offer.order };
+        let enters = end != here || offer.gist == Gist::Disembark;
+        Some(Move { order, end, enters, worth: deed + progress + ground + if defending { PRIZE } else { 0 } })
+    };
+    offers::offers(survey.rules, survey.view, force).iter().filter_map(judge).collect()
+}
+
+fn progress(times: &Times, from: TerritoryId, to: TerritoryId) -> i32 {
+    times.to(from).zip(times.to(to)).map_or(0, |(before, after)| before as i32 - after as i32)
+}
+
+/// What it is worth to a banner to end the turn in a territory.
+fn ground(survey: &Survey, temper: Temper, banner: &Force, at: TerritoryId) -> i32 {
+    let view = survey.view;
+    let value = match (view[at].owner, survey.is_prize(at)) {
+        (None, _) => FREE_LAND,
+        (_, true) if survey.is_hostile(at) => PRIZE,
+        (_, false) if survey.is_hostile(at) => ENEMY_LAND,
+        (_, true) if view.own_land(at) && survey.foe_beside(at) => GARRISON,
+        _ => 0,
+    };
+    // Each point of odds above or below the ruler's nerve counts as one of worth.
+    let battle = survey.has_foe(at) && banner.at() != Some(at);
+    value + if battle { survey.chance(banner, at) - temper.nerve() } else { 0 }
+}
+
+/// Battle is asked for in advance only where no enemy can arrive to change the odds. Otherwise the question will come.
+fn plan(survey: &Survey, temper: Temper, force: &Force, offer: &Offer, at: TerritoryId) -> Option<Word> {
+    let warlike = offer.plans.iter().copied().find(|plan| plan.gives_battle())?;
+    (!survey.foe_beside(at) && answers::wants_battle(survey, temper, force, at)).then_some(warlike)
+}
