@@ -8,6 +8,7 @@ mod engine;
 mod practice;
 mod present;
 mod settings;
+mod simulate;
 
 /// The modules, for this crate's own tests and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]
@@ -30,5 +31,8 @@ pub mod internals {
     }
     pub mod settings {
         pub use crate::settings::*;
+    }
+    pub mod simulate {
+        pub use crate::simulate::*;
     }
 }

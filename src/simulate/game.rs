@@ -1,0 +1,128 @@
+//! One campaign played by the computer in every seat, a step at a time.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::decisions::{Choice, Decision};
+use crate::engine::dice::{Dice, Key, Roll, Secret, Subject, Throw};
+use crate::engine::events::Event;
+use crate::engine::ids::RealmId;
+use crate::engine::map::generate::generate;
+use crate::engine::offers;
+use crate::engine::orders::{Order, Sheet};
+use crate::engine::rulebook::{Rulebook, Rules, Variant};
+use crate::engine::ruler::{Ruler, Temper};
+use crate::engine::state::{Phase, State};
+use crate::engine::turn::{self, Input, Refusal};
+use crate::engine::view::View;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Player {
+    Ruler(Ruler),
+    /// Takes any offered order or answer, each as likely as the next: the yardstick for rulers.
+    Random,
+}
+
+impl Player {
+    pub fn id(&self) -> &'static str {
+        match self {
+            Self::Ruler(ruler) => ruler.temper().id(),
+            Self::Random => "random",
+        }
+    }
+
+    pub fn orders(&mut self, rules: &Rules, view: &View, dice: &Secret) -> Sheet {
+        if let Self::Ruler(ruler) = self {
+            return ruler.orders(rules, view, dice);
+        }
+        let mut sheet = Sheet::default();
+        for force in view.forces_on_map() {
+            let offered = offers::offers(rules, view, force);
+            let offer = &offered[draw(dice, "order", view.turn, force.id.into(), offered.len())];
+            let plan = offer.plans.get(draw(dice, "plan", view.turn, force.id.into(), offer.plans.len() + 1));
+            sheet.orders.insert(force.id, Order { plan: plan.copied(), ..offer.order });
+        }
+        sheet
+    }
+
+    pub fn answer(&self, rules: &Rules, view: &View, decision: &Decision, dice: &Secret) -> Choice {
+        let Decision { question, subject, choices, .. } = decision;
+        match self {
+            Self::Ruler(ruler) => ruler.answer(rules, view, decision),
+            Self::Random => choices[draw(dice, question.id(), view.turn, *subject, choices.len())].clone(),
+        }
+    }
+}
+
+/// A number under `bound`.
+pub fn draw(dice: &Secret, purpose: &str, turn: u32, subject: Subject, bound: usize) -> usize {
+    let key = Key { turn, purpose: purpose.into(), subject, count: 0 };
+    dice.faces(&key, Throw::one(bound as u64))[0] as usize - 1
+}
+
+pub struct Game {
+    pub rules: Rules,
+    pub state: State,
+    pub players: Vec<Player>,
+    pub secret: Secret,
+    /// The players' dice, which are apart from the campaign's.
+    pub whim: Secret,
+    /// The time spent inside the engine's resolution so far.
+    pub resolving: Duration,
+}
+
+impl Game {
+    /// Dice give out the tempers and the `random` seats, so that a seat's wins say nothing of who sat in it.
+    pub fn new(book: &Rulebook, variant: &Variant, seats: usize, random: usize, secret: Secret) -> Self {
+        let whim = secret.derive("players");
+        let first_random = draw(&whim, "seat", 0, Subject::default(), seats);
+        let seat = |seat: usize| {
+            let temper = Temper::ALL[draw(&whim, "temper", 0, RealmId(seat as u8).into(), Temper::ALL.len())];
+            if (first_random + seat) % seats < random { Player::Random } else { Player::Ruler(Ruler::new(temper)) }
+        };
+        let players = (0..seats).map(seat).collect();
+        let rules = Rules::new(book.clone(), generate(&book.map, seats, secret.derive("map").0), variant);
+        let names: Vec<_> = (1..=seats).map(|seat| format!("Realm {seat}")).collect();
+        let state = turn::start(&rules, &names, &secret).state;
+        Self { rules, state, players, secret, whim, resolving: Duration::ZERO }
+    }
+
+    pub fn view(&self, realm: RealmId) -> View {
+        View::of(&self.rules, &self.state, Some(realm))
+    }
+
+    /// The players' inputs for all that the campaign is waiting on, which is nothing once it is over.
+    pub fn awaited(&mut self) -> Vec<Input> {
+        match self.state.phase() {
+            Phase::Orders => {
+                let sheets = self.state.world.living().into_iter().map(|realm| {
+                    let view = self.view(realm);
+                    (realm, self.players[realm.index()].orders(&self.rules, &view, &self.whim))
+                });
+                vec![Input::Close(sheets.collect())]
+            }
+            Phase::Decisions => {
+                let mut asked: Vec<_> = self.state.open_decisions().map(|decision| decision.id.realm).collect();
+                asked.sort();
+                asked.dedup();
+                asked.into_iter().flat_map(|realm| self.answers(realm)).collect()
+            }
+            Phase::Battles => self.state.open_battles().map(|battle| Input::Quick(battle.id)).collect(),
+            Phase::Over => Vec::new(),
+        }
+    }
+
+    fn answers(&self, realm: RealmId) -> Vec<Input> {
+        let (view, player) = (self.view(realm), &self.players[realm.index()]);
+        let answer = |asked: &Decision| Input::Answer(asked.id, player.answer(&self.rules, &view, asked, &self.whim));
+        view.decisions.iter().map(answer).collect()
+    }
+
+    pub fn apply(&mut self, input: &Input) -> Result<(Vec<Event>, Vec<Roll>), Refusal> {
+        let state = self.state.clone();
+        let began = Instant::now();
+        let step = turn::advance(&self.rules, state, input, &self.secret)?;
+        self.resolving += began.elapsed();
+        self.state = step.state;
+        Ok((step.events, step.rolls))
+    }
+}
