@@ -1,3 +1,124 @@
-//! Events and views, turned into words and pictures.
+//! Events and views, turned into words and pictures. Nothing here sees the state, so nothing here can leak it.
 
+mod battles;
+mod chart;
+pub mod control;
+mod facts;
+pub mod message;
+mod orders;
 pub mod picture;
+mod questions;
+mod realm;
+pub mod reference;
+pub mod screens;
+pub mod text;
+
+pub use text::plain;
+
+use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::notation::force_name;
+use crate::engine::points::{Contribution, Source, total};
+use crate::engine::rulebook::{Rolled, Rules};
+use crate::engine::view::View;
+use crate::engine::world::Settlement;
+use text::{escape, list, number};
+
+/// Speaks to the reader whose view it holds, in Discord's markdown.
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    pub rules: &'a Rules,
+    pub view: &'a View,
+}
+
+impl<'a> Voice<'a> {
+    pub fn new(rules: &'a Rules, view: &'a View) -> Self {
+        Self { rules, view }
+    }
+
+    pub fn realm(&self, realm: RealmId) -> String {
+        escape(self.view.name(realm))
+    }
+
+    /// A realm's name with the emblem that it has on the map.
+    pub fn flag(&self, realm: RealmId) -> String {
+        format!("{} **{}**", picture::emblem(realm), self.realm(realm))
+    }
+
+    pub fn realms(&self, realms: impl IntoIterator<Item = RealmId>) -> String {
+        list(realms.into_iter().map(|realm| self.realm(realm)), "and")
+    }
+
+    fn is_reader(&self, realm: RealmId) -> bool {
+        self.view.realm == Some(realm)
+    }
+
+    fn whose(&self, realm: RealmId) -> String {
+        if self.is_reader(realm) { "your".into() } else { format!("{}'s", self.realm(realm)) }
+    }
+
+    pub fn place(&self, at: TerritoryId) -> String {
+        escape(&self.rules.map[at].name)
+    }
+
+    /// " at C4", or nothing where the place is a secret.
+    fn at(&self, at: Option<TerritoryId>) -> String {
+        at.map(|at| format!(" at {}", self.place(at))).unwrap_or_default()
+    }
+
+    /// "the city at C4", or "C4".
+    fn site(&self, at: TerritoryId, settlement: Option<Settlement>) -> String {
+        settlement.map_or_else(|| self.place(at), |kind| format!("the {} at {}", settlement_name(kind), self.place(at)))
+    }
+
+    fn source(&self, source: &Source) -> String {
+        match *source {
+            Source::Banner => "own troops".into(),
+            Source::Settlement(kind, at) => format!("from {}", self.site(at, Some(kind))),
+            Source::Found(ref what, home) => format!("{}{}", what.replace('-', " "), self.at(home)),
+            Source::Fortified => "fortified".into(),
+            Source::OwnSupport(force) => format!("support from {}", force_name(force)),
+            Source::AlliedSupport(realm) => format!("support from {}", self.realm(realm)),
+            Source::Walls => "for defending walls".into(),
+            Source::Garrison => "garrison".into(),
+            Source::Engines => "siege engines".into(),
+        }
+    }
+
+    /// "4,500 points (4,000 own troops + 500 fortified)".
+    fn sum(&self, parts: &[Contribution]) -> String {
+        let total = format!("{} points", number(total(parts)));
+        if matches!(parts, [] | [Contribution { source: Source::Banner, .. }]) {
+            return total;
+        }
+        let parts: Vec<_> = parts.iter().map(|part| self.troops(part)).collect();
+        format!("{total} ({})", parts.join(" + "))
+    }
+
+    fn troops(&self, part: &Contribution) -> String {
+        format!("{} {}", number(part.points), self.source(&part.source))
+    }
+
+    /// A table's row and the dice that gave it: "a village (rolled 6)".
+    pub fn rolled(&self, roll: &Rolled) -> String {
+        // House rules may have dropped the table since it was rolled on.
+        let row = self.rules.book.tables.get(&roll.table).map(|table| table.row(roll.modified()));
+        let text = row.map_or_else(|| roll.outcome.clone(), |row| reference::expand(self.rules, &row.text));
+        format!("{text} ({})", dice(roll))
+    }
+}
+
+fn dice(roll: &Rolled) -> String {
+    match roll.modifier {
+        0 => format!("rolled {}", roll.total),
+        modifier => format!("rolled {} {modifier:+} = {}", roll.total, roll.modified()),
+    }
+}
+
+fn settlement_name(kind: Settlement) -> &'static str {
+    match kind {
+        Settlement::Capital => "capital",
+        Settlement::City => "city",
+        Settlement::Fortress => "fortress",
+        Settlement::Village => "village",
+    }
+}

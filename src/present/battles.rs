@@ -1,0 +1,152 @@
+//! Battles in words: the announcement, each side's brief, what a result would bring, and the result.
+
+use super::text::{bullets, count, list, number, stack};
+use super::{Voice, dice, reference};
+use crate::engine::battle::{Effect, Margin, Outcome, Stake, Verdict};
+use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::notation::force_name;
+use crate::engine::quick::Account;
+use crate::engine::rulebook::Scenario;
+use crate::engine::view::{BattleView, Brief};
+
+impl Voice<'_> {
+    /// "Redmarch v Bluewater at C4", the attacker first.
+    pub fn fixture(&self, battle: &BattleView) -> String {
+        let sides: Vec<_> = battle.sides.iter().rev().map(|&side| self.realm(side)).collect();
+        format!("{}{}", sides.join(" v "), self.at(battle.at))
+    }
+
+    pub fn announcement(&self, battle: &BattleView) -> String {
+        format!("⚔️ **Battle {}**: {}. {}.", battle.id.0, self.fixture(battle), self.scenario_title(battle))
+    }
+
+    fn scenario(&self, battle: &BattleView) -> Option<&Scenario> {
+        self.rules.book.scenarios.get(&battle.scenario)
+    }
+
+    fn scenario_title(&self, battle: &BattleView) -> String {
+        self.scenario(battle).map_or_else(|| battle.scenario.clone(), |scenario| scenario.title.clone())
+    }
+
+    /// All that a side needs at the table. Anyone else gets the announcement.
+    pub fn brief(&self, battle: &BattleView) -> String {
+        let Some(brief) = &battle.brief else { return self.announcement(battle) };
+        let scenario = self.scenario(battle);
+        let summary = scenario.map(|scenario| reference::expand(self.rules, &scenario.summary)).unwrap_or_default();
+        let mut armies = Vec::new();
+        for (index, (&side, (points, effects))) in battle.sides.iter().zip(&brief.armies).enumerate() {
+            let role = if index == 0 { "defending" } else { "attacking" };
+            let army = if self.is_reader(side) {
+                let force = brief.force.map_or_else(|| "garrison".into(), force_name);
+                format!("**Your {force}**, {role}: {}.", self.sum(&brief.own))
+            } else {
+                format!("**{}**, {role}: {} points.", self.realm(side), number(*points))
+            };
+            let effects = effects.iter().map(|effect| format!(" {}", self.effect(effect)));
+            armies.push(std::iter::once(army).chain(effects).collect());
+        }
+        let mut stakes = Vec::new();
+        if let (Some(reader), Some(rival)) = (self.view.realm, battle.sides.iter().find(|&&side| !self.is_reader(side)))
+        {
+            for (label, winner) in [("Win", reader), ("Lose", *rival)] {
+                stakes.push(format!("**{label}:** {}", self.consequence(battle, Verdict::Won(winner, Margin::Minor))));
+            }
+        }
+        stack([
+            format!("### ⚔️ Battle {}: {}", battle.id.0, self.fixture(battle)),
+            format!("**{}.** {summary}", self.scenario_title(battle)),
+            bullets(armies),
+            self.objectives(battle, brief).unwrap_or_default(),
+            stack(stakes),
+        ])
+    }
+
+    fn effect(&self, effect: &Effect) -> String {
+        match effect {
+            Effect::Rolled(roll) => format!("Has {}.", self.rolled(roll)),
+            Effect::UnitShort => "Fights one unit short, as it was scouting.".into(),
+        }
+    }
+
+    fn objectives(&self, battle: &BattleView, brief: &Brief) -> Option<String> {
+        let each = self.rules.points(self.scenario(battle)?.objective_per?).max(1);
+        let counts: Vec<_> = brief.armies.iter().map(|(points, _)| (points / each).max(1) as usize).collect();
+        let sets = battle.sides.iter().zip(&counts).map(|(&side, count)| match self.is_reader(side) {
+            true => format!("you set {count}"),
+            false => format!("{} sets {count}", self.realm(side)),
+        });
+        Some(format!(
+            "Objectives: {}. The first to take {} wins.",
+            list(sets, "and"),
+            count(*counts.iter().min()?, "objective")
+        ))
+    }
+
+    /// What a result would mean for the reader's side.
+    pub fn consequence(&self, battle: &BattleView, verdict: Verdict) -> String {
+        let (Some(brief), Some(at)) = (&battle.brief, battle.at) else { return String::new() };
+        let (place, force) = (self.place(at), brief.force.map(force_name).unwrap_or_default());
+        let behind_walls = !brief.stake.in_the_field() && self.is_reader(battle.sides[0]);
+        let ours = self.view.friendly_land(at);
+        let retreat = format!("{force} retreats, or is scattered if it cannot");
+        let text = match (brief.stake, verdict.winner().map(|winner| (self.is_reader(winner), self.realm(winner)))) {
+            (Stake::Ground, Some((true, _))) => {
+                format!("you {} {place}, and the enemy retreats", if ours { "keep" } else { "take" })
+            }
+            (Stake::Ground, Some((false, winner))) => format!("{winner} holds {place}, and {retreat}"),
+            (Stake::Approach, Some((true, _))) if ours => format!("the enemy is driven from the walls of {place}"),
+            (Stake::Approach, Some((true, _))) => format!("the enemy retreats, and you besiege {place}"),
+            (Stake::Approach, Some((false, _))) => retreat,
+            (Stake::Ground | Stake::Approach, None) => {
+                format!("every side retreats, and {place} does not change hands")
+            }
+            (Stake::Walls | Stake::Sally, None) => format!("the siege of {place} goes on"),
+            (Stake::Walls | Stake::Sally, Some((true, _))) if behind_walls => {
+                format!("you keep {place}, and the besieger retreats")
+            }
+            (Stake::Walls | Stake::Sally, Some((false, _))) if !behind_walls => {
+                format!("the siege ends, and {retreat}")
+            }
+            (Stake::Walls, Some((true, _))) => format!("you take {place}, and any banner in it is scattered"),
+            (Stake::Walls, Some((false, winner))) if force.is_empty() => format!("{winner} takes {place}"),
+            (Stake::Walls, Some((false, winner))) => format!("{winner} takes {place}, and {force} is scattered"),
+            (Stake::Sally, Some(_)) => format!("the sally goes back inside, and the siege of {place} goes on"),
+        };
+        format!("{text}.")
+    }
+
+    /// "a solid victory for Redmarch".
+    pub fn verdict(&self, verdict: Verdict) -> String {
+        match verdict {
+            Verdict::Draw => "a draw".into(),
+            Verdict::Won(winner, Margin::Minor) => format!("a victory for {}", self.realm(winner)),
+            Verdict::Won(winner, Margin::Solid) => format!("a solid victory for {}", self.realm(winner)),
+            Verdict::Won(winner, Margin::Massacre) => format!("a massacre by {}", self.realm(winner)),
+        }
+    }
+
+    pub(super) fn result(&self, at: Option<TerritoryId>, sides: &[RealmId], outcome: Outcome) -> String {
+        let sides: Vec<_> = sides.iter().rev().map(|&side| self.realm(side)).collect();
+        let how = if outcome.quick { ", in a quick battle" } else { "" };
+        format!("⚔️ {}{}: **{}**{how}.", sides.join(" v "), self.at(at), self.verdict(outcome.verdict))
+    }
+
+    pub(super) fn account(&self, at: TerritoryId, account: &Account) -> String {
+        let opening = format!("🎲 Quick battle at {}:", self.place(at));
+        let draw =
+            format!("rolled {} on a d{}, where 1 is a draw", account.draw_roll, self.rules.book.odds.draw_one_in);
+        let Some((winner, fell, margin)) = &account.win else { return format!("{opening} drawn ({draw}).") };
+        let mut reach = 0;
+        let shares = account.chances.iter().map(|&(side, share)| {
+            let from = reach + 1;
+            reach = (reach + share).min(100);
+            format!("{} on {from}-{reach}", self.realm(side))
+        });
+        let (shares, winner) = (list(shares, "and"), self.realm(*winner));
+        format!(
+            "{opening} no draw ({draw}). By their points, {shares}: rolled {fell}, so {winner} won. Margin: {} ({}).",
+            margin.outcome,
+            dice(margin)
+        )
+    }
+}

@@ -1,0 +1,131 @@
+//! What a button, menu or form does. All of it travels in the `custom_id`, so a control outlives a restart.
+//!
+//! Posted messages keep their ids for ever: add variants freely, but never rename or reshape one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::battle::Verdict;
+use crate::engine::ids::{BattleId, ForceId, RealmId};
+use crate::engine::ruler::Temper;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct CampaignId(pub i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Packed", into = "Packed")]
+pub struct Control {
+    pub campaign: CampaignId,
+    /// Raised to retire every control that the campaign has posted.
+    pub epoch: u32,
+    pub turn: u32,
+    /// Whose it is; `None` for anyone's.
+    pub realm: Option<RealmId>,
+    pub action: Action,
+}
+
+/// Discord allows an id 100 characters, so the fields go without their names.
+type Packed = (CampaignId, u32, u32, Option<RealmId>, Action);
+
+/// A `u8` that is not explained only tells apart the menus of one message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    /// A menu of the reader's campaigns.
+    Choose(u8),
+    Join,
+    AddComputer,
+    Start,
+    Options,
+    /// A menu of the rulebook's options.
+    Switch(u8),
+    Status,
+    Map,
+    Realm,
+    Rules,
+    Topic(u8),
+    Export,
+    /// Opens the order sheet as a new message.
+    Orders,
+    /// Turns the sheet to this page.
+    Sheet(u8),
+    /// A force's menu, on this page of the sheet.
+    Give(u8, ForceId, u8),
+    Decrees,
+    Decree(u8),
+    Write,
+    HoldAll,
+    /// "Hold all" again, in place of saved orders.
+    HoldAnyway,
+    Ready,
+    NotReady,
+    Suggest(Temper),
+    Adopt(Temper),
+    /// A decision's serial, and the position of the choice.
+    Answer(u32, u8),
+    AnswerFromMenu(u32, u8),
+    Brief(BattleId),
+    Scenario(BattleId),
+    Report(BattleId, Verdict),
+    Confirm(BattleId, Verdict),
+    Dispute(BattleId),
+    Quick(BattleId),
+    /// An organiser's ruling on a dispute.
+    Judge(BattleId, Verdict),
+    Inbox,
+    Correspondent(u8),
+    Letter(RealmId),
+    Ally(RealmId),
+    Decline(RealmId),
+}
+
+impl Control {
+    pub fn id(self) -> String {
+        serde_json::to_string(&self).expect("a control is plain data")
+    }
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        serde_json::from_str(id).ok()
+    }
+}
+
+impl Action {
+    /// Whether its reply takes the place of the message that it is on. Such a control is never on a public message.
+    pub fn replaces(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Switch(_)
+                | Sheet(_)
+                | Give(..)
+                | Decrees
+                | Decree(_)
+                | HoldAnyway
+                | Adopt(_)
+                | Answer(..)
+                | AnswerFromMenu(..)
+        )
+    }
+
+    /// Whether pressing it opens a form, which Discord allows only as the first response.
+    pub fn opens_form(self) -> bool {
+        matches!(self, Self::Join | Self::Write | Self::Letter(_))
+    }
+
+    /// Whether it means something else on another turn, so that an old one must be refused.
+    pub fn expires(self) -> bool {
+        use Action::*;
+        matches!(self, Give(..) | Decree(_) | Write | HoldAll | HoldAnyway | Ready | NotReady | Adopt(_))
+    }
+}
+
+impl From<Packed> for Control {
+    fn from((campaign, epoch, turn, realm, action): Packed) -> Self {
+        Self { campaign, epoch, turn, realm, action }
+    }
+}
+
+impl From<Control> for Packed {
+    fn from(Control { campaign, epoch, turn, realm, action }: Control) -> Self {
+        (campaign, epoch, turn, realm, action)
+    }
+}

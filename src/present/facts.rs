@@ -1,0 +1,239 @@
+//! Each event as a line of a report, with its cause and its dice.
+
+use super::text::{capitalise, count, list, number};
+use super::{Voice, dice};
+use crate::engine::dice::Subject;
+use crate::engine::events::{Duel, Fact, Hindrance, Rout, SeaScore, Setback};
+use crate::engine::ids::TerritoryId;
+use crate::engine::map::BorderKind;
+use crate::engine::mechanics::routes;
+use crate::engine::notation::force_name;
+use crate::engine::orders::Verb;
+use crate::engine::rulebook::Rolled;
+use crate::engine::state::Victory;
+
+impl Voice<'_> {
+    /// `None` for an event that has a message of its own.
+    pub fn fact(&self, fact: &Fact) -> Option<String> {
+        let name = |force: &_| force_name(*force);
+        let place = |at: &TerritoryId| self.place(*at);
+        Some(match fact {
+            Fact::Void { force, order } => {
+                format!("{} held: its order to {} was no longer possible.", name(force), self.bare_order(*order))
+            }
+            Fact::Held { force, at } => format!("{} held at {}.", name(force), place(at)),
+            Fact::Moved { force, to, route: None } => format!("{} moved to {}.", name(force), place(to)),
+            Fact::Moved { force, to, route: Some((kind, roll)) } => {
+                format!("{} crossed the {} to {} ({}).", name(force), barrier(*kind), place(to), self.route(roll))
+            }
+            Fact::Stayed { force, at, toward, cause } => {
+                format!("{} stayed at {}: {}.", name(force), place(at), self.hindrance(cause, *toward))
+            }
+            Fact::Contested { force, at, duel } => format!("{} {}.", name(force), self.duel(duel, Some(*at))),
+            Fact::Rolled { subject, roll } => self.table_roll(*subject, roll),
+            Fact::Did { force, verb, at } => {
+                format!("{} {} {}.", name(force), done(*verb, force.is_banner()), place(at))
+            }
+            Fact::Failed { force, verb, cause } => {
+                format!("{} could not {}: {}.", name(force), verb.id().replace('-', " a "), self.setback(cause))
+            }
+            Fact::Took { at, from, settlement } => {
+                let from = from.map(|realm| format!(" from {}", self.realm(realm))).unwrap_or_default();
+                format!("You took {}{from}.", self.site(*at, *settlement))
+            }
+            Fact::Lost { at, to, settlement } => {
+                format!("**You lost {}** to {}.", self.site(*at, *settlement), self.realm(*to))
+            }
+            Fact::Raided { at } => format!("Raiders razed {}.", place(at)),
+            Fact::Joined { force, troops } => {
+                format!("{} gained {} points: {}.", name(force), number(troops.points), self.origin(troops))
+            }
+            Fact::Left { force, troops } => {
+                format!("{} lost {} points: {}.", name(force), number(troops.points), self.origin(troops))
+            }
+            Fact::Defaulted { question, subject, choice } => {
+                let choice = self.choice(question, choice).0;
+                format!("No answer came{}, so the default stood: {choice}.", self.at(subject.at))
+            }
+            Fact::Withdrew { force, at } => format!("{} went behind the walls of {}.", name(force), place(at)),
+            Fact::SiegeBegan { at, besieger, owner } if self.is_reader(*besieger) => {
+                format!("You laid siege to {} walls at {}.", self.whose(*owner), place(at))
+            }
+            Fact::SiegeBegan { at, besieger, .. } => {
+                format!("**{} laid siege to {}.**", self.realm(*besieger), place(at))
+            }
+            Fact::SiegeEnded { at } => format!("The siege of {} is over.", place(at)),
+            Fact::FedBySea { at } => {
+                format!("{} is fed from the sea, and will not starve until a fleet blockades it.", place(at))
+            }
+            Fact::TermsRefused { at } => format!("The surrender of {} was refused, and the siege goes on.", place(at)),
+            Fact::Supported { force, at, side } => {
+                format!("{} lent troops to {} side at {}.", name(force), self.whose(*side), place(at))
+            }
+            Fact::BattleAnnounced(_) => return None,
+            Fact::BattleDecided { at, sides, outcome, .. } => self.result(*at, sides, *outcome),
+            Fact::QuickBattle { at, account } => self.account(*at, account),
+            Fact::SeaBattle { at, scores } => {
+                let scores: Vec<_> = scores.iter().map(|score| self.sea_score(score)).collect();
+                format!("At sea off {}, {}.", place(at), scores.join("; "))
+            }
+            Fact::SeaBattleHeard { at, sides, winners } => {
+                let end = match winners.as_slice() {
+                    [] => "It was a draw".into(),
+                    _ => format!("{} won", self.realms(winners.iter().copied())),
+                };
+                format!("⚓ The fleets of {} fought{}. {end}.", self.realms(sides.iter().copied()), self.at(*at))
+            }
+            Fact::KeptThePeace { at } => format!("The fleets at {} kept the peace.", place(at)),
+            Fact::Retreated { force, to, beaten } => {
+                format!(
+                    "{} {} to {}.",
+                    name(force),
+                    if *beaten { "retreated" } else { "made way, and went" },
+                    place(to)
+                )
+            }
+            Fact::Scattered { force, cause } => format!("**{} was scattered**: {}.", name(force), self.rout(cause)),
+            Fact::Formed { force, at, anew: true } => format!("{} formed again at {}.", name(force), place(at)),
+            Fact::Formed { force, at, anew: false } => format!("You raised {} at {}.", name(force), place(at)),
+            Fact::CouldNotForm { capital_held: true } => "No banner can form while an enemy is at your capital.".into(),
+            Fact::CouldNotForm { capital_held: false } => {
+                "You may field another banner, but there is no free hex of yours in or next to your capital.".into()
+            }
+            Fact::Dissolved { force, allowance } => {
+                let allowed = count(*allowance, if force.is_banner() { "banner" } else { "fleet" });
+                format!("**{} was dissolved**: your land now keeps {allowed}.", name(force))
+            }
+            Fact::AllianceOffered { by } => format!("{} offers you an alliance.", self.realm(*by)),
+            Fact::AllianceDeclined { by } => format!("{} declined your offer of alliance.", self.realm(*by)),
+            Fact::Allied { with } => format!("🤝 You are now allied with {}.", self.realm(*with)),
+            Fact::AllianceEnded { with, by_us: true } => format!("You ended your alliance with {}.", self.realm(*with)),
+            Fact::AllianceEnded { with, .. } => format!("**{} has ended your alliance.**", self.realm(*with)),
+            Fact::Fell(realm) => format!("💀 **{} has fallen**, and is out of the campaign.", self.realm(*realm)),
+            Fact::Won(victory) => self.victory(victory),
+        })
+    }
+
+    pub fn victory(&self, victory: &Victory) -> String {
+        let (names, how) = (
+            self.realms(victory.winners.iter().copied()),
+            if victory.conquest { "by conquest" } else { "on the count at the last turn" },
+        );
+        match victory.winners.len() {
+            0 => "The campaign ends with no winner.".into(),
+            1 => format!("🏆 **{names} wins the campaign** {how}!"),
+            _ => format!("🏆 **{names} win the campaign together** {how}!"),
+        }
+    }
+
+    fn origin(&self, troops: &crate::engine::points::Contribution) -> String {
+        let source = self.source(&troops.source);
+        if source.starts_with("from ") { format!("troops {source}") } else { source }
+    }
+
+    fn route(&self, roll: &Rolled) -> String {
+        let needed = self.rules.book.tables.get(&roll.table).and_then(|table| table.needed(routes::FOUND));
+        needed.map_or_else(|| dice(roll), |needed| format!("{}, needed {needed}", dice(roll)))
+    }
+
+    fn table_roll(&self, subject: Subject, roll: &Rolled) -> String {
+        let (table, result) = (roll.table.replace('-', " "), self.rolled(roll));
+        match (subject.force.map(force_name), subject.at) {
+            (Some(force), Some(at)) if roll.table.starts_with("scout") => {
+                format!("{force} explored {} and found {result}.", self.place(at))
+            }
+            (None, Some(at)) if roll.table.starts_with("realm") => format!("{} has {result}.", self.place(at)),
+            (Some(force), at) => format!("{force}, {table} roll{}: {result}.", self.at(at)),
+            (None, at) => format!("{} roll{}: {result}.", capitalise(&table), self.at(at)),
+        }
+    }
+
+    fn hindrance(&self, cause: &Hindrance, toward: TerritoryId) -> String {
+        let to = self.place(toward);
+        match cause {
+            Hindrance::NoRoute(BorderKind::River, roll) => {
+                format!("no ford on the river to {to} ({})", self.route(roll))
+            }
+            Hindrance::NoRoute(_, roll) => format!("no pass through the mountains to {to} ({})", self.route(roll)),
+            Hindrance::Lost(duel) => format!("it {}", self.duel(duel, Some(toward))),
+            Hindrance::Friend(realm) if self.is_reader(*realm) => format!("another of your banners was still in {to}"),
+            Hindrance::Friend(realm) => format!("a banner of your ally {} was still in {to}", self.realm(*realm)),
+            Hindrance::GaveWay(realm) => format!("it gave way to {} at {to}", self.realm(*realm)),
+            Hindrance::MetEnemy => format!("it met an enemy before it could go on to {to}"),
+        }
+    }
+
+    fn duel(&self, duel: &Duel, at: Option<TerritoryId>) -> String {
+        let prize = match duel.name.as_str() {
+            "swap" => "to march first against an oncoming enemy".into(),
+            "claim" => "to claim the land".into(),
+            "ambush" => "over an ambush".into(),
+            "defender" => "to be the attacker".into(),
+            "outsail" => "to outsail the enemy".into(),
+            other => format!("for {}", other.replace('-', " ")),
+        };
+        let throws = |throws: &[i64]| throws.iter().map(i64::to_string).collect::<Vec<_>>().join(" then ");
+        let rival = |(realm, theirs): &(_, Vec<i64>)| {
+            format!(
+                "{} {}",
+                if self.is_reader(*realm) { "your other force's".into() } else { self.whose(*realm) },
+                throws(theirs)
+            )
+        };
+        let tied = duel.rivals.iter().all(|(_, theirs)| *theirs == duel.own);
+        let verb = if duel.won {
+            "won"
+        } else if tied {
+            "tied"
+        } else {
+            "lost"
+        };
+        let against = list(duel.rivals.iter().map(rival), "and");
+        format!("{verb} the roll {prize}{} (rolled {} against {against})", self.at(at), throws(&duel.own))
+    }
+
+    fn setback(&self, cause: &Setback) -> String {
+        match cause {
+            Setback::Fought => "it had a battle to fight".into(),
+            Setback::Dislodged => "it was driven from its ground".into(),
+            Setback::Entered => "a banner marched in first".into(),
+            Setback::Lost(duel) => format!("it {}", self.duel(duel, None)),
+            Setback::NoPartner => "the fleet or banner that it needed was not free".into(),
+        }
+    }
+
+    fn rout(&self, cause: &Rout) -> String {
+        match cause {
+            Rout::NoRetreat => "it had no free, friendly hex to retreat to".into(),
+            Rout::LostRetreat(duel) => format!("with one way out, it {}", self.duel(duel, None)),
+            Rout::Stormed => "its walls were stormed".into(),
+            Rout::Betrayed => "its walls were betrayed".into(),
+            Rout::Sunk => "it was lost at sea".into(),
+            Rout::NoCoast => "it had no coast to be driven to".into(),
+            Rout::Stranded => "it lost the use of its ship".into(),
+        }
+    }
+
+    fn sea_score(&self, score: &SeaScore) -> String {
+        let (ships, aboard) = (count(score.ships, "ship"), count(score.banners, "banner"));
+        let side = self.realms(score.realms.iter().copied());
+        format!("{side} scored {} (rolled {} + {ships} + {aboard} aboard)", score.total(), score.roll)
+    }
+}
+
+pub(super) fn barrier(kind: BorderKind) -> &'static str {
+    if kind == BorderKind::River { "river" } else { "mountains" }
+}
+
+fn done(verb: Verb, banner: bool) -> &'static str {
+    match verb {
+        Verb::Fortify => "is now fortified at",
+        Verb::Raze => "razed",
+        Verb::Load if banner => "went aboard at",
+        Verb::Load => "took a banner aboard at",
+        Verb::Unload => "landed at",
+        Verb::BuildBridge => "bridged the rivers of",
+        Verb::BuildRoad => "laid a road in",
+        _ => "finished its work at",
+    }
+}

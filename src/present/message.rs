@@ -1,0 +1,176 @@
+//! A message as data, within Discord's limits. The outbox stores it as JSON.
+
+use serde::{Deserialize, Serialize};
+
+use super::control::Control;
+use super::picture::scene::Scene;
+use super::text::{clip, fitting, length, plain};
+
+pub const MOST_TEXT: usize = 2000;
+pub const MOST_ROWS: usize = 5;
+pub const MOST_BUTTONS: usize = 5;
+pub const MOST_ENTRIES: usize = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct UserId(pub u64);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub text: String,
+    /// Drawn when the message is sent.
+    pub picture: Option<Scene>,
+    pub file: Option<File>,
+    pub rows: Vec<Row>,
+    /// The only mentions in the text that notify anyone.
+    pub pings: Vec<UserId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Row {
+    Buttons(Vec<Button>),
+    Menu(Menu),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    pub control: Control,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Plain,
+    Main,
+    Good,
+    Grave,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Menu {
+    pub prompt: String,
+    pub control: Control,
+    pub entries: Vec<Entry>,
+}
+
+/// An option of a menu, or a suggestion for a command's option.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub label: String,
+    pub detail: Option<String>,
+    pub value: String,
+}
+
+/// A pop-up with one box to type in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub title: String,
+    pub control: Control,
+    pub label: String,
+    pub hint: String,
+    pub text: String,
+    /// The most characters that it takes.
+    pub limit: u16,
+}
+
+impl UserId {
+    pub fn mention(self) -> String {
+        format!("<@{}>", self.0)
+    }
+}
+
+impl Button {
+    pub fn new(label: &str, control: Control) -> Self {
+        Self { label: clip(&plain(label), 80), control, tone: Tone::Plain }
+    }
+
+    pub fn tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
+    }
+}
+
+impl Entry {
+    pub fn new(label: &str, value: impl Into<String>) -> Self {
+        Self { label: clip(&plain(label), 100), detail: None, value: value.into() }
+    }
+
+    pub fn detail(self, detail: &str) -> Self {
+        Self { detail: Some(clip(&plain(detail), 100)).filter(|detail| !detail.is_empty()), ..self }
+    }
+}
+
+impl Message {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn picture(self, scene: Scene) -> Self {
+        Self { picture: Some(scene), ..self }
+    }
+
+    pub fn buttons(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
+        let buttons: Vec<_> = buttons.into_iter().collect();
+        self.rows.extend(buttons.chunks(MOST_BUTTONS).map(|row| Row::Buttons(row.into())));
+        self
+    }
+
+    /// Adds as many menus as the entries need. `control` is given each one's number, since no two may be alike.
+    pub fn menu(mut self, prompt: &str, entries: &[Entry], control: impl Fn(u8) -> Control) -> Self {
+        for (part, entries) in (0..).zip(entries.chunks(MOST_ENTRIES)) {
+            let prompt = clip(&plain(&format!("{prompt}{}", if part > 0 { " (more)" } else { "" })), 150);
+            self.rows.push(Row::Menu(Menu { prompt, control: control(part), entries: entries.into() }));
+        }
+        self
+    }
+
+    /// Puts a line above the text.
+    pub fn under(self, line: &str) -> Self {
+        Self { text: format!("{line}\n{}", self.text), ..self }
+    }
+
+    /// Mentions these people at the top, and notifies them.
+    pub fn ping(self, users: &[UserId]) -> Self {
+        if users.is_empty() {
+            return self;
+        }
+        let mentions: Vec<_> = users.iter().map(|user| user.mention()).collect();
+        Self { pings: users.into(), ..self.under(&mentions.join(" ")) }
+    }
+
+    /// As many messages as Discord needs for it, with nothing cut. The picture and the controls follow the text.
+    pub fn split(self) -> Vec<Self> {
+        let mut parts: Vec<_> = pages(&self.text).into_iter().map(Self::new).collect();
+        let mut last = Self { picture: self.picture, file: self.file, ..parts.pop().unwrap_or_default() };
+        for (index, rows) in self.rows.chunks(MOST_ROWS).enumerate() {
+            if index > 0 {
+                parts.push(std::mem::replace(&mut last, Self::new("More choices:")));
+            }
+            last.rows = rows.into();
+        }
+        parts.push(last);
+        parts[0].pings = self.pings;
+        parts
+    }
+}
+
+/// Breaks between lines where it can, else between words, and never inside an escape.
+fn pages(text: &str) -> Vec<&str> {
+    let (mut pages, mut rest) = (Vec::new(), text.trim());
+    while length(fitting(rest, MOST_TEXT + 2)) > MOST_TEXT {
+        let head = fitting(rest, MOST_TEXT);
+        let dangling = (head.len() - head.trim_end_matches('\\').len()) % 2;
+        let cut = head.rfind('\n').or(head.rfind(' ')).unwrap_or(head.len() - dangling);
+        pages.push(rest[..cut].trim_end());
+        rest = rest[cut..].trim_start();
+    }
+    pages.push(rest);
+    pages
+}

@@ -1,0 +1,224 @@
+//! Orders in words: as choices, as warnings, and as reasons why one cannot be given.
+
+use super::facts::barrier;
+use super::text::{capitalise, escape, list, quote};
+use super::{Voice, reference, settlement_name};
+use crate::engine::decisions::Word;
+use crate::engine::ids::{ForceId, TerritoryId};
+use crate::engine::mechanics::routes;
+use crate::engine::names::Miss;
+use crate::engine::notation::{Slip, force_name};
+use crate::engine::offers::{self, Warning};
+use crate::engine::orders::{Decree, Instruction, Order, Verb};
+use crate::engine::view::Sight;
+use crate::engine::world::{Force, Place};
+
+/// "There is no realm “Blu”. Did you mean Bluewater?", and what there is.
+pub fn miss(what: &str, miss: &Miss, known: impl IntoIterator<Item = String>) -> String {
+    const MOST_LISTED: usize = 12;
+    let known: Vec<_> = known.into_iter().take(MOST_LISTED + 1).collect();
+    let hint = match &miss.nearest {
+        Some(nearest) => format!(" Did you mean **{}**?", escape(nearest)),
+        None if known.is_empty() || known.len() > MOST_LISTED => " Pick one from the list as you type.".into(),
+        None => format!(" Choose {}.", list(known, "or")),
+    };
+    format!("There is no {what} {}.{hint}", quote(&miss.typed))
+}
+
+impl Voice<'_> {
+    pub(super) fn bare_order(&self, order: Order) -> String {
+        let to =
+            order.to.map(|to| format!("{} {}", if order.verb == Verb::Scout { "" } else { " to" }, self.place(to)));
+        format!("{}{}", order.verb.id(), to.unwrap_or_default())
+    }
+
+    /// An order as a choice: "Attack Blue's fortress at C4; river, 2 in 3 to cross".
+    pub fn order(&self, force: &Force, order: Order) -> String {
+        let here = force.at().map(|at| self.place(at)).unwrap_or_default();
+        let deed = match (order.verb, order.to) {
+            (Verb::Hold, _) => format!("Hold at {here}"),
+            (Verb::Move, Some(to)) if force.id.is_banner() => self.march(to),
+            (Verb::Move, Some(to)) => format!("Sail to {}", self.place(to)),
+            (Verb::Scout, Some(to)) => format!("Scout {}", self.place(to)),
+            (Verb::Raze, Some(to)) => format!("Raze {here}, then march to {}", self.place(to)),
+            (Verb::Load, _) if force.id.is_banner() => format!("Board a fleet at {here}"),
+            (Verb::Load, _) => format!("Load a banner at {here}"),
+            (Verb::Unload, _) => format!("Unload at {here}"),
+            (Verb::Attack, to) => format!("Attack fleets at {}", to.map_or(here, |to| self.place(to))),
+            (Verb::BuildBridge, _) => format!("Build a bridge at {here}"),
+            (Verb::BuildRoad, _) => format!("Build a road at {here}"),
+            (verb, _) => format!("{} {here}", capitalise(verb.id())),
+        };
+        let via = order.via.map(|via| format!(" by road through {}", self.place(via))).unwrap_or_default();
+        let plan = match order.plan {
+            Some(Word::Siege) => " and besiege",
+            Some(Word::Assault) => " and assault",
+            Some(Word::Stay) => " and stay inside",
+            Some(Word::Sally) => " and sally out",
+            _ => "",
+        };
+        format!("{deed}{via}{plan}{}", self.crossing(force, order).unwrap_or_default())
+    }
+
+    /// What the rulebook says an order does, or what is known of where it goes.
+    pub fn order_detail(&self, order: Order) -> String {
+        match order.to.filter(|_| order.verb == Verb::Move) {
+            Some(to) => self.ground(to),
+            None => self
+                .rules
+                .book
+                .orders
+                .get(&order.verb)
+                .map(|text| reference::expand(self.rules, text))
+                .unwrap_or_default(),
+        }
+    }
+
+    fn ground(&self, at: TerritoryId) -> String {
+        let (territory, land) = (&self.rules.map[at], &self.view[at]);
+        let unexplored = !land.explored && territory.terrain.is_land() && self.view.sight[at.index()] == Sight::Now;
+        let traits = [
+            Some(super::text::id(&territory.terrain).replace('-', " ")),
+            territory.forest.then(|| "forest".into()),
+            unexplored.then(|| "unexplored".into()),
+            land.razed.then(|| "razed".into()),
+            land.besieged.then(|| "under siege".into()),
+        ];
+        capitalise(&traits.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+
+    fn march(&self, to: TerritoryId) -> String {
+        let (land, place) = (&self.view[to], self.place(to));
+        let enemy = self.view.seen_at(to).find(|seen| seen.is_banner_afield() && !self.view.is_friend(seen.realm));
+        let site = land.standing().map(settlement_name);
+        match (land.owner, enemy) {
+            (Some(owner), _) if !self.view.is_friend(owner) && self.rules.mechanics.walled(land) => {
+                format!("Attack {} {} at {place}", self.whose(owner), site.unwrap_or("walls"))
+            }
+            (_, Some(enemy)) => format!("Attack {} banner at {place}", self.whose(enemy.realm)),
+            (Some(owner), _) if !self.view.is_friend(owner) => {
+                format!("Move to {place} and take {} {}", self.whose(owner), site.unwrap_or("land"))
+            }
+            (Some(owner), _) => format!("Move to {place}, {} {}", self.whose(owner), site.unwrap_or("land")),
+            (None, _) => format!("Move to {place} and claim it"),
+        }
+    }
+
+    fn crossing(&self, force: &Force, order: Order) -> Option<String> {
+        let (mut from, mut came_from) = (force.afield()?, force.came_from);
+        let kind = order.path().into_iter().find_map(|to| {
+            let kind = routes::foresee(self.rules, self.view, came_from, from, to);
+            (came_from, from) = (Some(from), to);
+            kind
+        })?;
+        let (hits, all) = self.rules.book.tables.get(routes::TABLE)?.chance(routes::FOUND);
+        Some(format!("; {}, {hits} in {all} to cross", barrier(kind)))
+    }
+
+    pub fn decree(&self, decree: Decree) -> String {
+        match decree {
+            Decree::Assign { from, banner } => {
+                format!("Send the troops of {} to {}", self.site(from, self.view[from].standing()), force_name(banner))
+            }
+            Decree::Break(ally) => format!("End the alliance with {} as the orders are carried out", self.realm(ally)),
+            Decree::GiveWay(ally) => format!("Give way to {} where you both head for one hex", self.realm(ally)),
+        }
+    }
+
+    pub fn instruction(&self, instruction: Instruction) -> String {
+        match instruction {
+            Instruction::Order(id, order) => {
+                let words =
+                    self.view.force(id).map_or_else(|| self.bare_order(order), |own| self.order(&own.force, order));
+                format!("**{}**: {words}", force_name(id))
+            }
+            Instruction::Decree(decree) => self.decree(decree),
+        }
+    }
+
+    pub fn warning(&self, warning: Warning) -> String {
+        let text = match warning {
+            Warning::Blocked { force, by, at } => {
+                format!("{} will not move while {} stays at {}.", force_name(force), force_name(by), self.place(at))
+            }
+            Warning::Rivals { force, other, at } => {
+                format!(
+                    "{} and {} both head for {}. Only one will go.",
+                    force_name(force),
+                    force_name(other),
+                    self.place(at)
+                )
+            }
+            Warning::AllyThere { force, at } => {
+                format!("{} will not move unless your ally's banner leaves {}.", force_name(force), self.place(at))
+            }
+            Warning::LiftsSiege { force, at } => {
+                format!("{} gives up the siege of {}.", force_name(force), self.place(at))
+            }
+            Warning::NoPartner { force } => {
+                format!("{} needs its fleet or banner to stay, but that has other orders.", force_name(force))
+            }
+        };
+        format!("⚠️ {text}")
+    }
+
+    /// What is wrong with an order, and what would work.
+    pub fn slip(&self, slip: &Slip) -> String {
+        match slip {
+            Slip::NoVerb(typed) => {
+                let hint = typed.nearest.as_ref().map(|verb| format!(" Did you mean **{verb}**?")).unwrap_or_default();
+                let verbs = list(self.rules.verbs().into_iter().map(Verb::id), "and");
+                format!(
+                    "{} has no order in it.{hint} Write it like `1st Banner hold`. The orders are {verbs}.",
+                    quote(&typed.typed)
+                )
+            }
+            Slip::UnknownForce(typed) => {
+                let own = list(self.view.forces.iter().map(|own| force_name(own.force.id)), "and");
+                let hint = typed.nearest.as_ref().map(|name| format!(" Did you mean **{name}**?")).unwrap_or_default();
+                let own = if own.is_empty() { "none".into() } else { own };
+                format!("You have no force {}.{hint} You have {own}.", quote(&typed.typed))
+            }
+            Slip::UnknownTerritory(typed) => format!("{} `/map` shows every name.", miss("place", typed, [])),
+            Slip::UnknownRealm(typed) => miss("realm", typed, self.view.realm_ids().map(|realm| self.realm(realm))),
+            Slip::CannotDo(force, verb) => self.cannot(*force, *verb),
+            Slip::OutOfReach { force, verb, to, could } => {
+                let places = list(could.iter().flatten().map(|&to| self.place(to)), "or");
+                let (name, wanted) = (force_name(*force), self.bare_order(Order { to: *to, ..Order::new(*verb) }));
+                match to {
+                    None => format!("Say where {name} should {}: {places}.", verb.id()),
+                    Some(_) if places.is_empty() => {
+                        format!("{name} can {} only where it stands. Name no place.", verb.id())
+                    }
+                    Some(_) => format!("{name} cannot {wanted}{}. It can reach {places}.", self.standpoint(*force)),
+                }
+            }
+            Slip::NoTroops(at) => {
+                format!("{} sends you no troops to assign. `/realm` shows those that do.", self.place(*at))
+            }
+            Slip::NotAnAlly(realm) => format!("{} is not your ally. `/realm` lists your allies.", self.realm(*realm)),
+        }
+    }
+
+    fn standpoint(&self, id: ForceId) -> String {
+        let at = self.view.force(id).and_then(|own| own.force.at());
+        at.map(|at| format!(" from {}", self.place(at))).unwrap_or_default()
+    }
+
+    fn cannot(&self, id: ForceId, verb: Verb) -> String {
+        let name = force_name(id);
+        let Some(force) = self.view.forces_on_map().find(|force| force.id == id) else {
+            return format!("{name} is scattered, and takes no orders until it forms again.");
+        };
+        let mut could: Vec<_> = offers::offers(self.rules, self.view, force).iter().map(|o| o.order.verb).collect();
+        could.sort();
+        could.dedup();
+        let why = match force.place {
+            _ if !self.rules.verbs().contains(&verb) => "This campaign's rules have no such order.".into(),
+            Place::Inside(_) => "It is besieged.".into(),
+            Place::Aboard { .. } => "It is aboard a fleet.".into(),
+            _ => format!("The rule is: {}", self.order_detail(Order::new(verb))),
+        };
+        format!("{name} cannot {} now. {why} It can {}.", verb.id(), list(could.into_iter().map(Verb::id), "or"))
+    }
+}

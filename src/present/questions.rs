@@ -1,0 +1,80 @@
+//! Decisions in words.
+
+use super::text::{bullets, capitalise};
+use super::{Voice, reference};
+use crate::engine::decisions::{Choice, Decision, Question, Word};
+use crate::engine::notation::force_name;
+use crate::engine::points::total;
+
+impl Voice<'_> {
+    pub fn question(&self, decision: &Decision) -> String {
+        let force = decision.subject.force.map_or_else(|| "your force".into(), force_name);
+        let place = decision.subject.at.map(|at| self.place(at)).unwrap_or_default();
+        match &decision.question {
+            Question::Defend => format!("An enemy has come to {place}. Where does {force} meet it?"),
+            Question::Besiege => {
+                format!("{force} stands before the walls of {place}. If they stay shut, what does it do?")
+            }
+            Question::Sally => format!("{force} is besieged in {place}. Does it come out?"),
+            Question::Terms => format!("The defenders of {place} offer to surrender. Do you accept?"),
+            Question::Ambush => format!("{force} has the chance of an ambush at {place}. Which battle do you want?"),
+            Question::Support => format!("{force} can lend troops to a battle nearby. Which?"),
+            Question::Retreat => format!("{force} must leave {place}. Where does it go?"),
+            Question::Dissolve => "You have more forces than your land keeps. Which is dissolved?".into(),
+            Question::Engage => format!("{force} has met a hostile fleet at {place}. Does it fight?"),
+            Question::Drive => format!("You won the sea battle at {place}. Where do you drive the enemy?"),
+            Question::Dragon => format!("Did the dragon with {force} survive the battle at {place}?"),
+            Question::Roll { table, modifier } => {
+                let modifier = if *modifier == 0 { String::new() } else { format!(", at {modifier:+}") };
+                let rows = self.rules.book.tables.get(table).map(|table| reference::rows(self.rules, table));
+                let owed = format!("You owe a `/roll {table}`{}{modifier}.", self.at(decision.subject.at));
+                format!("{owed}\n{}", bullets(rows.unwrap_or_default()))
+            }
+        }
+    }
+
+    /// A choice's label, and what it leads to.
+    pub fn choice(&self, question: &Question, choice: &Choice) -> (String, String) {
+        match *choice {
+            Choice::Word(word) => {
+                let (label, effect) = answer(question, word);
+                (label.into(), effect.into())
+            }
+            Choice::Scenario(ref id) => match self.rules.book.scenarios.get(id) {
+                Some(scenario) => (scenario.title.clone(), reference::expand(self.rules, &scenario.summary)),
+                None => (id.clone(), String::new()),
+            },
+            Choice::Territory(at) if *question == Question::Support => {
+                (format!("The battle at {}", self.place(at)), String::new())
+            }
+            Choice::Territory(at) => (capitalise(&self.site(at, self.view[at].standing())), String::new()),
+            Choice::Force(id) => {
+                let own = self.view.force(id);
+                let points = own.map(|own| total(&own.strength)).filter(|&points| points > 0);
+                let points = points.map(|points| format!("{} points", super::text::number(points))).unwrap_or_default();
+                (force_name(id), format!("{points}{}", self.at(own.and_then(|own| own.force.at()))).trim().into())
+            }
+        }
+    }
+}
+
+fn answer(question: &Question, word: Word) -> (&'static str, &'static str) {
+    match word {
+        Word::Siege if *question == Question::Defend => {
+            ("Behind the walls", "The enemy must besiege or assault. If the walls fall, your banner is scattered.")
+        }
+        Word::Siege => ("Besiege", "No battle. You gain siege engines each turn, and the defenders may starve."),
+        Word::Field => ("In the field", "A battle now. If you lose, you retreat and the place is taken."),
+        Word::Assault => ("Assault", "A battle now. Win to take the place; lose and you retreat."),
+        Word::Stay => ("Stay inside", "No battle, unless the enemy assaults."),
+        Word::Sally => ("Sally out", "A battle now. Win to end the siege; lose and you go back inside."),
+        Word::Accept => ("Accept", "The place is yours, and any banner in it marches out."),
+        Word::Refuse => ("Refuse", "The siege goes on."),
+        Word::None => ("None", ""),
+        Word::Avoid => ("Avoid battle", ""),
+        Word::Fight => ("Fight", "The bot fights sea battles at once."),
+        Word::Lives => ("It lives", ""),
+        Word::Died => ("It died", ""),
+        Word::Roll => ("Roll", ""),
+    }
+}

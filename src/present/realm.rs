@@ -1,0 +1,131 @@
+//! A realm's own affairs, and the standings.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::text::{bullets, count, lines, list, number, stack};
+use super::{Voice, settlement_name};
+use crate::engine::ids::RealmId;
+use crate::engine::notation::force_name;
+use crate::engine::points::total;
+use crate::engine::view::{Note, OwnForce, Sighting};
+use crate::engine::world::Place;
+
+impl Voice<'_> {
+    /// Most land first. `remark` adds to a realm's line.
+    pub fn standings(&self, remark: impl Fn(RealmId) -> String) -> String {
+        let mut realms: Vec<_> = self.view.realm_ids().zip(&self.view.realms).collect();
+        realms.sort_by_key(|(_, standing)| (standing.out, Reverse(standing.lands)));
+        lines(realms.into_iter().map(|(realm, standing)| {
+            let score = match standing.lands {
+                _ if standing.out => ": fallen".into(),
+                Some(lands) => format!(": {}", count(lands, "territory")),
+                None => String::new(),
+            };
+            format!("{}{score}{}", self.flag(realm), remark(realm))
+        }))
+    }
+
+    /// Who has taken what since the owners were as given.
+    pub fn conquests(&self, before: &[Option<RealmId>]) -> Vec<String> {
+        let mut taken = BTreeMap::<_, Vec<_>>::new();
+        for (at, &was) in self.rules.map.ids().zip(before) {
+            if let Some(owner) = self.view[at].owner.filter(|&owner| Some(owner) != was) {
+                taken.entry((owner, was)).or_default().push(self.place(at));
+            }
+        }
+        let line = |((owner, was), places): ((_, Option<_>), _)| match was {
+            Some(was) => format!("{} took {} from {}.", self.realm(owner), list(places, "and"), self.realm(was)),
+            None => format!("{} claimed {}.", self.realm(owner), list(places, "and")),
+        };
+        taken.into_iter().map(line).collect()
+    }
+
+    /// "1st Banner at C4, 4,300 points".
+    pub fn muster(&self, own: &OwnForce) -> String {
+        let points = Some(total(&own.strength)).filter(|&points| points > 0);
+        let points = points.map(|points| format!(", {} points", number(points))).unwrap_or_default();
+        format!("**{}** {}{points}", force_name(own.force.id), self.whereabouts(own))
+    }
+
+    fn whereabouts(&self, own: &OwnForce) -> String {
+        match own.force.place {
+            Place::Field(at) if own.force.fortified => format!("at {}, fortified", self.place(at)),
+            Place::Field(at) if own.carrying => format!("at {}, with a banner aboard", self.place(at)),
+            Place::Field(at) => format!("at {}", self.place(at)),
+            Place::Inside(at) => format!("besieged in {}", self.place(at)),
+            Place::Aboard { at, .. } => format!("aboard a fleet at {}", self.place(at)),
+            Place::Scattered { .. } => "scattered".into(),
+        }
+    }
+
+    /// Forces, lands, treaties and what has been seen.
+    pub fn affairs(&self) -> String {
+        let force = |own: &OwnForce| {
+            let strength =
+                if own.strength.is_empty() { String::new() } else { format!(": {}", self.sum(&own.strength)) };
+            format!("**{}** {}{strength}", force_name(own.force.id), self.whereabouts(own))
+        };
+        let section = |title: &str, items: Vec<String>| match items.is_empty() {
+            true => String::new(),
+            false => format!("### {title}\n{}", bullets(items)),
+        };
+        let allies = (!self.view.allies.is_empty())
+            .then(|| format!("Allied with {}.", self.realms(self.view.allies.iter().copied())));
+        stack([
+            section("Forces", self.view.forces.iter().map(force).collect()),
+            section("Lands", self.lands()),
+            section("Affairs", allies.into_iter().chain(self.view.notes.iter().map(|note| self.note(note))).collect()),
+            section("Other forces", self.view.sightings.iter().map(|seen| self.sighting(seen)).collect()),
+        ])
+    }
+
+    fn lands(&self) -> Vec<String> {
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for at in self.rules.map.ids().filter(|&at| self.view.own_land(at)) {
+            let land = &self.view[at];
+            kinds.entry((land.razed, land.standing().is_none(), land.standing())).or_default().push(self.place(at));
+        }
+        let line = |((razed, _, site), places): ((_, _, Option<_>), Vec<_>)| {
+            let kind = if razed { "razed" } else { site.map_or("open land", settlement_name) };
+            format!("{}: {}", super::text::capitalise(kind), places.join(", "))
+        };
+        kinds.into_iter().map(line).collect()
+    }
+
+    fn note(&self, note: &Note) -> String {
+        match *note {
+            Note::Allowance { banners, next } => {
+                format!(
+                    "Your land keeps {}. Another needs {}.",
+                    count(banners, "banner"),
+                    count(next, "more unrazed hex")
+                )
+            }
+            Note::Siege { at, besieger, engines, hardship } => {
+                let hunger =
+                    if hardship == 0 { String::new() } else { format!(" Starvation rolls are at {hardship:+}.") };
+                let besieger = if self.is_reader(besieger) { "you".into() } else { self.realm(besieger) };
+                format!(
+                    "{} is besieged by {besieger}, with {} points of engines.{hunger}",
+                    self.place(at),
+                    number(engines)
+                )
+            }
+            Note::OfferedUs(realm) => format!("{} has offered you an alliance.", self.realm(realm)),
+            Note::WeOffered(realm) => format!("You have offered {} an alliance.", self.realm(realm)),
+        }
+    }
+
+    pub fn sighting(&self, seen: &Sighting) -> String {
+        let traits = [
+            seen.points.map(|points| format!("{} points", number(points))),
+            seen.fortified.then(|| "fortified".into()),
+            seen.inside.then(|| "behind walls".into()),
+            seen.aboard.then(|| "aboard a fleet".into()),
+            seen.last_seen.map(|turn| format!("last seen on turn {turn}")),
+        ];
+        let traits: String = traits.into_iter().flatten().map(|text| format!(", {text}")).collect();
+        format!("{} {} at {}{traits}", self.whose(seen.realm), super::text::id(&seen.kind), self.place(seen.at))
+    }
+}

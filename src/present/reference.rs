@@ -1,0 +1,86 @@
+//! The rules as one campaign has them, for `/rules` and `warcouncil rules`.
+
+use super::text::{bullets, number, stack};
+use crate::engine::points::Figure;
+use crate::engine::rulebook::{Rules, Table};
+
+pub struct Page {
+    pub title: String,
+    /// Another name that finds it.
+    pub alias: Option<String>,
+    pub text: String,
+}
+
+/// Fills in `{500}` and `{siege.garrison}`, scaled to the campaign. Anything else in braces stays as it is.
+pub fn expand(rules: &Rules, text: &str) -> String {
+    let figure = |key: &str| {
+        let setting = || {
+            let settings = serde_json::to_value(&rules.book.mechanics).ok()?;
+            settings.pointer(&format!("/{}", key.replace('.', "/")))?.as_u64()?.try_into().ok()
+        };
+        key.parse().ok().or_else(setting).map(|stated| number(rules.points(Figure(stated))))
+    };
+    let mut pieces = text.split('{');
+    let mut expanded = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(key, rest)| Some((figure(key)?, rest))) {
+            Some((figure, rest)) => expanded.extend([figure.as_str(), rest]),
+            None => expanded.extend(["{", piece]),
+        }
+    }
+    expanded
+}
+
+pub fn rows(rules: &Rules, table: &Table) -> Vec<String> {
+    let span = |min, max| if min == max { format!("{min}") } else { format!("{min}-{max}") };
+    table.rows.iter().map(|row| format!("{}: {}", span(row.min, row.max), expand(rules, &row.text))).collect()
+}
+
+fn table(rules: &Rules, name: &str) -> String {
+    let table = &rules.book.tables[name];
+    format!("**{name}** ({})\n{}", table.dice, bullets(rows(rules, table)))
+}
+
+/// What the rulebook is, and what this campaign has chosen.
+pub fn overview(rules: &Rules) -> String {
+    let book = &rules.book;
+    let length = rules.last_turn.map(|turns| format!(" The last turn is {turns}.")).unwrap_or_default();
+    let option = |(name, about): (&String, &String)| {
+        format!("Option `{name}` is **{}**. {about}", if rules.mechanics.has(name) { "on" } else { "off" })
+    };
+    stack([
+        format!("## The {} rules", book.name),
+        book.about.clone(),
+        format!("A new army has {} points. The fog is `{}`.{length}", number(rules.banner_points), rules.fog.id()),
+        bullets(book.options.iter().map(option)),
+        format!("-# {}", book.credit),
+    ])
+}
+
+/// The topics whose mechanics are in play, the orders, and the scenarios.
+pub fn pages(rules: &Rules) -> Vec<Page> {
+    let book = &rules.book;
+    let page = |title: &str, alias: Option<&String>, body: String| Page {
+        title: title.into(),
+        alias: alias.cloned(),
+        text: format!("## {title}\n{body}"),
+    };
+    let in_play =
+        book.topics.iter().filter(|topic| topic.mechanic.as_ref().is_none_or(|name| rules.mechanics.has(name)));
+    let topics = in_play.map(|topic| {
+        let tables = topic.tables.iter().map(|name| table(rules, name));
+        page(&topic.title, topic.mechanic.as_ref(), stack(std::iter::once(expand(rules, &topic.text)).chain(tables)))
+    });
+    let verbs = rules.verbs();
+    let orders = book.orders.iter().filter(|(verb, _)| verbs.contains(verb));
+    let orders = bullets(orders.map(|(verb, about)| format!("`{}`: {}", verb.id(), expand(rules, about))));
+    let scenarios = book.scenarios.iter().map(|(id, it)| page(&it.title, Some(id), expand(rules, &it.text)));
+    let mut pages: Vec<_> = topics.chain(scenarios).collect();
+    pages.insert(pages.len().min(1), page("Orders", None, orders));
+    pages
+}
+
+/// A page for each table, under the name that `/roll` takes.
+pub fn tables(rules: &Rules) -> impl Iterator<Item = Page> {
+    rules.book.tables.keys().map(|name| Page { title: name.clone(), alias: None, text: table(rules, name) })
+}

@@ -1,0 +1,124 @@
+//! Whole messages: words, a picture and controls.
+
+mod battle;
+mod report;
+mod sheet;
+
+use chrono::{DateTime, Utc};
+
+use super::Voice;
+use super::control::{Action, CampaignId, Control};
+use super::message::{Button, Entry, Message, Tone};
+use super::picture::scene::Scene;
+use super::text::{bullets, escape, moment, stack};
+use crate::engine::decisions::{Decision, Question};
+use crate::engine::orders::Sheet;
+use crate::engine::state::Phase;
+
+/// What everyone may know of a campaign, outside its game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub id: CampaignId,
+    pub epoch: u32,
+    pub name: String,
+    /// When the current phase closes.
+    pub due: Option<DateTime<Utc>>,
+    pub paused: bool,
+    /// Whether the turn runs as soon as everyone is ready.
+    pub runs_early: bool,
+}
+
+/// A realm's orders as they stand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Draft {
+    pub sheet: Sheet,
+    pub ready: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Screens<'a> {
+    pub voice: Voice<'a>,
+    pub heading: &'a Heading,
+}
+
+impl Heading {
+    /// A control that anyone may use, on any turn.
+    pub fn control(&self, action: Action) -> Control {
+        Control { campaign: self.id, epoch: self.epoch, turn: 0, realm: None, action }
+    }
+
+    pub fn button(&self, label: &str, action: Action) -> Button {
+        Button::new(label, self.control(action))
+    }
+
+    /// The small line that says which campaign a message is about.
+    pub fn label(&self) -> String {
+        format!("-# {}", escape(&self.name))
+    }
+
+    /// "Orders are due Sunday 20:00 (in 2 days)."
+    pub fn deadline(&self, phase: Phase) -> String {
+        let what = match phase {
+            Phase::Orders => "Orders",
+            Phase::Decisions => "Answers",
+            Phase::Battles => "Results",
+            Phase::Over => return "The campaign is over.".into(),
+        };
+        match self.due {
+            _ if self.paused => "⏸️ The campaign is paused, and no deadline is running.".into(),
+            Some(due) => format!("⏳ {what} are due {}.", moment(due)),
+            None => format!("⏳ {what} have no deadline. Play goes on when all are in."),
+        }
+    }
+}
+
+impl Screens<'_> {
+    pub fn control(&self, action: Action) -> Control {
+        let view = self.voice.view;
+        Control { turn: view.turn, realm: view.realm, ..self.heading.control(action) }
+    }
+
+    pub fn button(&self, label: &str, action: Action) -> Button {
+        Button::new(label, self.control(action))
+    }
+
+    pub fn scene(&self, sheet: &Sheet) -> Scene {
+        self.voice.scene(&self.heading.name, sheet)
+    }
+
+    pub fn deadline(&self) -> String {
+        self.heading.deadline(self.voice.view.phase)
+    }
+
+    /// "Turn 3 of 12".
+    pub fn turn(&self) -> String {
+        let last = self.voice.rules.last_turn.map(|last| format!(" of {last}")).unwrap_or_default();
+        format!("Turn {}{last}", self.voice.view.turn)
+    }
+
+    /// The one way in which every decision is asked.
+    pub fn question(&self, decision: &Decision) -> Message {
+        const MOST_BUTTONS: usize = 10;
+        let (voice, serial) = (self.voice, decision.id.serial);
+        let choices: Vec<_> = decision.choices.iter().map(|choice| voice.choice(&decision.question, choice)).collect();
+        let explained = choices.iter().filter(|(_, effect)| !effect.is_empty() && choices.len() <= MOST_BUTTONS);
+        let default = match decision.question {
+            Question::Roll { .. } => "If you do not roll, the bot rolls for you.".into(),
+            _ => format!("With no answer: {}.", choices[0].0),
+        };
+        let message = Message::new(stack([
+            format!("❓ {}", voice.question(decision)),
+            bullets(explained.map(|(label, effect)| format!("**{label}.** {effect}"))),
+            format!("{} {default}", self.deadline()),
+        ]));
+        if choices.len() > MOST_BUTTONS {
+            let entry = |(index, (label, effect)): (usize, &(String, String))| {
+                Entry::new(label, index.to_string()).detail(effect)
+            };
+            let entries: Vec<_> = choices.iter().enumerate().map(entry).collect();
+            return message.menu("Choose", &entries, |part| self.control(Action::AnswerFromMenu(serial, part)));
+        }
+        let button = |(index, (label, _)): (u8, &(String, _))| self.button(label, Action::Answer(serial, index));
+        message.buttons((0..).zip(&choices).map(|choice| button(choice).tone(Tone::Main)))
+    }
+}

@@ -1,0 +1,93 @@
+//! What a realm and the public are told when the game moves on.
+
+use super::{Draft, Screens};
+use crate::engine::events::{Event, Fact};
+use crate::engine::orders::Sheet;
+use crate::engine::ruler::Temper;
+use crate::engine::state::Phase;
+use crate::present::control::Action;
+use crate::present::message::{Button, Message, Tone};
+use crate::present::text::{bullets, count, escape, lines, stack};
+
+impl Screens<'_> {
+    /// The events that the reader is told of. A realm's own battles are among them; other public news is not.
+    pub fn news(&self, events: &[Event]) -> Vec<String> {
+        let reader = self.voice.view.realm;
+        let told = |event: &&Event| match (&event.fact, reader) {
+            (Fact::AllianceOffered { .. }, _) => false,
+            (Fact::BattleDecided { sides, .. }, Some(reader)) => sides.contains(&reader),
+            (Fact::Fell(_) | Fact::Won(_), _) => true,
+            _ => event.to == reader,
+        };
+        events.iter().filter(told).filter_map(|event| self.voice.fact(&event.fact)).collect()
+    }
+
+    /// What the realm has to do now.
+    pub fn owed(&self, draft: &Draft) -> String {
+        let (voice, view) = (self.voice, self.voice.view);
+        let battles: Vec<_> = view.open_battles().filter(|battle| battle.brief.is_some()).collect();
+        match view.phase {
+            Phase::Over => self.deadline(),
+            _ if view.realm.is_some_and(|realm| view.realms[realm.index()].out) => "Your realm has fallen.".into(),
+            Phase::Orders => stack([self.deadline(), self.readiness(draft.ready).into()]),
+            _ if !view.decisions.is_empty() => {
+                format!("You have {} to answer.\n{}", count(view.decisions.len(), "question"), self.deadline())
+            }
+            Phase::Battles if !battles.is_empty() => {
+                stack([lines(battles.into_iter().map(|battle| voice.announcement(battle))), self.deadline()])
+            }
+            _ => "Nothing is owed from you. The next turn opens once the others have settled this one.".into(),
+        }
+    }
+
+    pub fn order_buttons(&self, ready: bool) -> [Button; 4] {
+        [
+            self.button("Give orders", Action::Orders).tone(Tone::Main),
+            self.button("Hold all", Action::HoldAll),
+            self.ready_button(ready),
+            self.button("Suggest orders", Action::Suggest(Temper::Moderate)),
+        ]
+    }
+
+    /// Opens a turn for a realm, under the news of the one before.
+    pub fn card(&self, news: String) -> Message {
+        let (voice, view) = (self.voice, self.voice.view);
+        let near = view.sightings.iter().filter(|seen| seen.last_seen.is_none() && !view.is_friend(seen.realm));
+        let near: Vec<_> = near.map(|seen| voice.sighting(seen)).collect();
+        let text = stack([
+            news,
+            format!("## {} · {}", self.turn(), view.realm.map(|realm| voice.flag(realm)).unwrap_or_default()),
+            bullets(view.forces.iter().map(|own| voice.muster(own))),
+            if near.is_empty() { String::new() } else { format!("👁️ In sight: {}.", near.join("; ")) },
+            self.deadline(),
+        ]);
+        let more = [("My realm", Action::Realm), ("Letters", Action::Inbox), ("Rules", Action::Rules)];
+        let message = Message::new(text).picture(self.scene(&Sheet::default())).buttons(self.order_buttons(false));
+        message.buttons(more.map(|(label, action)| self.button(label, action)))
+    }
+
+    /// The public report: the news, then what happens next.
+    pub fn gazette(&self, title: &str, news: Vec<String>, standings: String) -> Message {
+        let (voice, view) = (self.voice, self.voice.view);
+        let next = match view.phase {
+            Phase::Orders => {
+                stack(["### Standings".into(), standings, format!("### {} is open", self.turn()), self.deadline()])
+            }
+            Phase::Decisions => format!("Commanders are making their choices.\n{}", self.deadline()),
+            Phase::Battles => stack([
+                "### Battles to fight".into(),
+                lines(view.open_battles().map(|battle| voice.announcement(battle))),
+                self.deadline(),
+            ]),
+            Phase::Over => stack(["### Final standings".into(), standings]),
+        };
+        let text = stack([format!("## {} · {title}", escape(&self.heading.name)), bullets(news), next]);
+        let buttons = match view.phase {
+            Phase::Orders => vec![("Give orders", Action::Orders), ("My map", Action::Map), ("Status", Action::Status)],
+            Phase::Over => vec![("Export", Action::Export)],
+            _ => vec![("My realm", Action::Realm), ("Status", Action::Status)],
+        };
+        let buttons = buttons.into_iter().map(|(label, action)| self.heading.button(label, action));
+        Message::new(text).picture(self.scene(&Sheet::default())).buttons(buttons)
+    }
+}
