@@ -110,6 +110,7 @@ fn terrain_follows_from_sea_and_rivers() {
                 Terrain::Lowland => assert!(!by_sea && !by_river),
                 Terrain::Lake | Terrain::Swamp => assert!(!by_sea && !map[id].forest),
                 Terrain::Sea => assert!(!map[id].forest),
+                other => panic!("{other:?} on a hex map"),
             }
         }
     }
