@@ -4,6 +4,7 @@
 
 mod bot;
 mod campaign;
+mod case;
 mod engine;
 mod practice;
 mod present;
@@ -19,6 +20,9 @@ pub mod internals {
     }
     pub mod campaign {
         pub use crate::campaign::*;
+    }
+    pub mod case {
+        pub use crate::case::*;
     }
     pub mod engine {
         pub use crate::engine::*;

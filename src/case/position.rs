@@ -1,0 +1,255 @@
+//! The position that a case starts from: its map, lands, forces and treaties.
+
+use std::collections::BTreeMap;
+
+use super::cast::{Cast, Named};
+use super::source::{Fault, Fields, Node};
+use crate::engine::dice::Dice;
+use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use crate::engine::map::{Border, BorderKind, Map, Terrain, Territory};
+use crate::engine::points::{Points, total};
+use crate::engine::rulebook::{Rulebook, Rules, Variant};
+use crate::engine::state::State;
+use crate::engine::turn::{self, Step};
+use crate::engine::world::{Force, Land, Place, Settlement, World};
+
+pub(super) const MOST_POINTS: Points = 1_000_000;
+const MOST_TERRITORIES: usize = 2000;
+const MOST_FORCES: usize = 500;
+pub(super) const SETTLEMENTS: [Settlement; 4] =
+    [Settlement::Capital, Settlement::City, Settlement::Fortress, Settlement::Village];
+const TERRAINS: [Terrain; 7] = {
+    use Terrain::{Coast, Highland, Lake, Lowland, RiverValley, Sea, Swamp};
+    [Lowland, Highland, RiverValley, Coast, Sea, Lake, Swamp]
+};
+const BORDERS: [(&str, BorderKind); 3] =
+    [("borders", BorderKind::Open), ("rivers", BorderKind::River), ("mountains", BorderKind::Mountain)];
+
+pub(super) struct Position {
+    pub rules: Rules,
+    pub cast: Cast,
+    pub state: State,
+    force_lines: BTreeMap<ForceId, Option<usize>>,
+}
+
+/// The position as it is being read.
+#[derive(Default)]
+struct Draft<'a> {
+    cast: Cast,
+    territories: Vec<Territory>,
+    lands: Vec<Land>,
+    borders: BTreeMap<(TerritoryId, TerritoryId), BorderKind>,
+    capitals: BTreeMap<RealmId, TerritoryId>,
+    forces: Vec<Listed<'a>>,
+}
+
+/// A force as the file has it.
+struct Listed<'a> {
+    node: Node<'a>,
+    /// Its number is 0 until it has been given one.
+    id: ForceId,
+    /// A force in no known place keeps its name, so that each later use of it is not a fault as well.
+    at: Option<TerritoryId>,
+    points: Option<Points>,
+    fortified: bool,
+    came_from: Option<TerritoryId>,
+    aboard: Option<Node<'a>>,
+}
+
+impl Position {
+    pub fn read(top: &Fields, book: Rulebook, variant: &Variant) -> Self {
+        let (upkeep, start) = (top.flag("upkeep").unwrap_or(false), top.get("start"));
+        if let Some(node) = top.get("last-turn").filter(|_| !upkeep) {
+            node.fault("`last-turn` needs `upkeep = true`, without which nobody wins");
+        }
+        let mut draft = Draft::default();
+        draft.read_territories(top);
+        for node in at_most(top.entries("forces"), MOST_FORCES, "forces") {
+            let listed = node.table(|fields| draft.read_force(fields));
+            draft.forces.extend(listed);
+        }
+        let alliances: Vec<_> = top.list("allies").into_iter().map(|node| draft.read_alliance(node)).collect();
+        draft.number_forces();
+        let Draft { mut cast, mut territories, lands, borders, capitals, forces } = draft;
+        cast.raises = upkeep || start.is_some();
+        borders.into_iter().for_each(|((at, to), kind)| territories[at.index()].borders.push(Border { to, kind }));
+        let names: Vec<String> = cast.realms().map(|(_, name)| name.clone()).collect();
+        if let Some(node) = start.filter(|_| !forces.is_empty() || capitals.len() < names.len()) {
+            node.fault("with `[start]`, give every realm a capital and list no forces");
+        }
+        let starts = capitals.values().copied().collect();
+        let mut rules = Rules::new(book, Map { territories, starts, ..Map::default() }, variant);
+        rules.upkeep = upkeep;
+
+        let mut state = State::blank(&rules.map, &names);
+        let world = &mut state.world;
+        world.lands = lands;
+        world.began = top.get("players").and_then(|node| node.number(names.len()..=100)).unwrap_or(names.len());
+        capitals.into_iter().for_each(|(realm, at)| world[realm].capital = Some(at));
+        for allies in alliances {
+            allies.iter().for_each(|&realm| world[realm].allies.extend(allies.iter().filter(|&&ally| ally != realm)));
+        }
+        // Fleets first, so that a banner finds its ship wherever that is listed.
+        let (banners, fleets): (Vec<_>, Vec<_>) = forces.iter().partition(|listed| listed.id.is_banner());
+        fleets.into_iter().chain(banners).for_each(|listed| listed.place(&rules, &cast, world));
+        let force_lines = forces.iter().map(|listed| (listed.id, listed.node.line)).collect();
+        Self { rules, cast, state, force_lines }
+    }
+
+    /// Opens turn 1. The listed points include the troops that settlements send, so those are taken off again.
+    pub fn open(&self, dice: &dyn Dice) -> Result<Step, Vec<Fault>> {
+        let mut step = turn::open(&self.rules, self.state.clone(), dice);
+        let mut faults = Vec::new();
+        for (&id, &line) in &self.force_lines {
+            let listed = self.state.world[id].points;
+            let sent = total(&self.rules.strength(&step.state, id)).saturating_sub(listed);
+            step.state.world[id].points = listed.saturating_sub(sent);
+            if sent > listed {
+                let text = format!("`points` includes the {sent} that settlements send, so it must be at least that");
+                faults.push(Fault { line, text });
+            }
+        }
+        if faults.is_empty() { Ok(step) } else { Err(faults) }
+    }
+
+    /// Founds the realms round their capitals, as a real campaign does.
+    pub fn found(&self, dice: &dyn Dice) -> Step {
+        let names: Vec<String> = self.cast.realms().map(|(_, name)| name.clone()).collect();
+        let mut step = turn::start(&self.rules, &names, dice);
+        let world = &mut step.state.world;
+        world.began = self.state.world.began;
+        world.realm_ids().for_each(|realm| world[realm].allies = self.state.world[realm].allies.clone());
+        step
+    }
+}
+
+fn at_most<'a>(mut nodes: Vec<Node<'a>>, most: usize, what: &str) -> Vec<Node<'a>> {
+    nodes.get(most).inspect(|node| node.fault(format!("a case may have at most {most} {what}")));
+    nodes.truncate(most);
+    nodes
+}
+
+impl<'a> Draft<'a> {
+    fn realm(&mut self, node: Node) -> Option<RealmId> {
+        self.cast.enrol(node, node.text()?)
+    }
+
+    fn territory(&self, node: Node) -> Option<TerritoryId> {
+        node.or_fault(self.cast.territory(node.text()?))
+    }
+
+    fn read_territories(&mut self, top: &Fields) {
+        let table = top.need("territories", "a table with a line for each territory");
+        let nodes = at_most(table.map(Node::entries).unwrap_or_default(), MOST_TERRITORIES, "territories");
+        let ids = || (0..).map(TerritoryId).zip(&nodes);
+        for (id, node) in ids() {
+            node.or_fault(self.cast.declare(node.key, Named::Territory(id)));
+        }
+        ids().for_each(|(id, node)| node.table(|fields| self.read_territory(id, fields)));
+    }
+
+    fn read_territory(&mut self, id: TerritoryId, fields: &Fields) {
+        let name = fields.node.key;
+        let terrain = fields.get("terrain").and_then(|node| node.variant("terrain", &TERRAINS)).unwrap_or_default();
+        let flag = |key| fields.flag(key).unwrap_or(false);
+        let land = Land {
+            owner: fields.some("owner").and_then(|node| self.realm(node)),
+            settlement: fields.some("settlement").and_then(|node| node.variant("settlement", &SETTLEMENTS)),
+            explored: fields.flag("explored").unwrap_or(true),
+            razed: flag("razed"),
+            road: flag("road"),
+            bridge: flag("bridge"),
+            ..Land::default()
+        };
+        if !terrain.is_land() && (land.owner.is_some() || land.settlement.is_some()) {
+            fields.node.fault(format!("`{name}` is not land, so it can have no owner or settlement"));
+        }
+        if let Some(founder) = fields.get("capital-of").and_then(|node| self.realm(node)) {
+            self.capitals.insert(founder, id);
+        } else if let (Some(owner), Some(Settlement::Capital)) = (land.owner, land.settlement) {
+            self.capitals.entry(owner).or_insert(id);
+        }
+        for (key, kind) in BORDERS {
+            fields.list(key).into_iter().for_each(|node| self.read_border(id, node, kind));
+        }
+        self.territories.push(Territory { name: name.into(), terrain, forest: flag("forest"), ..Territory::default() });
+        self.lands.push(land);
+    }
+
+    fn read_border(&mut self, from: TerritoryId, node: Node, kind: BorderKind) {
+        let Some(to) = self.territory(node) else { return };
+        let [here, there] = [from, to].map(|at| self.cast.name(Named::Territory(at)));
+        if from == to {
+            return node.fault(format!("`{here}` cannot border itself"));
+        }
+        self.borders.insert((to, from), kind);
+        if self.borders.insert((from, to), kind).is_some_and(|listed| listed != kind) {
+            node.fault(format!("the border of `{here}` and `{there}` is listed as two kinds; keep one"));
+        }
+    }
+
+    fn read_force(&mut self, fields: &Fields<'a>) -> Option<Listed<'a>> {
+        let realm = fields.need("realm", "the realm that it belongs to").and_then(|node| self.realm(node));
+        let at = fields.need("at", "the territory that it is in").and_then(|node| self.territory(node));
+        let kinds = [ForceKind::Banner, ForceKind::Fleet];
+        let kind = fields.get("kind").and_then(|node| node.variant("kind of force", &kinds)).unwrap_or_default();
+        let points = fields.get("points").and_then(|node| node.number(0..=MOST_POINTS));
+        let came_from = fields.some("came-from").and_then(|node| self.territory(node));
+        let (fortified, aboard) = (fields.flag("fortified").unwrap_or(false), fields.some("aboard"));
+        let id = ForceId { realm: realm?, kind, number: 0 };
+        Some(Listed { node: fields.node, id, at, points, fortified, came_from, aboard })
+    }
+
+    fn read_alliance(&mut self, node: Node) -> Vec<RealmId> {
+        if node.list().len() < 2 {
+            node.fault("each alliance is a list of two realms or more, as in `allies = [[\"red\", \"green\"]]`");
+        }
+        node.list().into_iter().filter_map(|node| self.realm(node)).collect()
+    }
+
+    /// `red-2` is red's 2nd Banner where that number is free, so that reports agree with the file.
+    fn number_forces(&mut self) {
+        let written = |name: &str| name.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse::<u8>().ok();
+        for by_name in [true, false] {
+            for index in 0..self.forces.len() {
+                let Listed { node, id, .. } = self.forces[index];
+                let free = |&number: &u16| self.forces.iter().all(|other| other.id != ForceId { number, ..id });
+                let number = if by_name { written(node.key).map(u16::from).filter(free) } else { (1..).find(free) };
+                if let (0, Some(number)) = (id.number, number) {
+                    self.forces[index].id.number = number;
+                    node.or_fault(self.cast.declare(node.key, Named::Force(ForceId { number, ..id })));
+                }
+            }
+        }
+    }
+}
+
+impl Listed<'_> {
+    fn place(&self, rules: &Rules, cast: &Cast, world: &mut World) {
+        let Self { node, id, fortified, came_from, .. } = *self;
+        let Some(at) = self.at else { return };
+        let points = if id.is_banner() { self.points.unwrap_or(rules.banner_points) } else { 0 };
+        let mut force = Force { fortified, came_from, ..Force::new(id, at, points) };
+        let (name, ground) = (node.key, &rules.map[at]);
+        let crowded = world.banners_afield(at).iter().any(|other| world.friends(other.realm, id.realm));
+        if let Some(node) = self.aboard {
+            let Some(fleet) = node.text().and_then(|name| node.or_fault(cast.force(name))) else { return };
+            let beside = world.forces.get(&fleet).and_then(Force::afloat) == Some(at);
+            if !(id.is_banner() && beside && world.friends(fleet.realm, id.realm) && world.cargo(fleet).is_none()) {
+                node.fault("`aboard` is for a banner, and names a friendly, empty fleet in the same territory");
+            }
+            force.place = Place::Aboard { fleet, at };
+        } else if !id.is_banner() {
+            if !matches!(ground.terrain, Terrain::Sea | Terrain::Coast) {
+                node.fault(format!("`{name}` is a fleet, so the terrain of `{}` must be sea or coast", ground.name));
+            }
+        } else if !ground.terrain.is_land() {
+            node.fault(format!("`{name}` cannot stand in `{}`; put it on land, or `aboard` a fleet", ground.name));
+        } else if crowded {
+            node.fault(format!("`{name}` cannot share `{}` with a friendly banner; move one", ground.name));
+        }
+        let last = world[id.realm].raised.entry(id.kind).or_default();
+        *last = id.number.max(*last);
+        world.forces.insert(id, force);
+    }
+}
