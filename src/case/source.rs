@@ -53,17 +53,29 @@ pub(super) fn choose<T>(what: &str, typed: &str, known: Vec<(String, T)>) -> Res
     })
 }
 
+/// What is wrong with a line that was copied from a chat or a web page, where the parser's words would not say.
+fn pasted(line: &str) -> Option<&'static str> {
+    let marks = [
+        ("```", "remove the ``` lines round the case"),
+        ("\u{a0}", "the line has a no-break space; type an ordinary one"),
+        ("\u{201c}", "the line has curly quotes; type straight ones"),
+    ];
+    marks.into_iter().find(|(mark, _)| line.contains(mark)).map(|(_, remedy)| remedy)
+}
+
 impl Source {
     pub fn read<T>(text: &str, read: impl FnOnce(&Fields) -> Option<T>) -> Result<T, Vec<Fault>> {
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let source = Self { line_starts, faults: RefCell::default() };
         let (table, errors) = DeTable::parse_recoverable(text);
         let top = DeValue::Table(table.into_inner());
-        let syntax = |error: &toml::de::Error| Fault {
-            line: error.span().map(|span| source.line(span.start)),
-            text: format!("this is not valid TOML: {}", error.message()),
+        let syntax = |error: &toml::de::Error| {
+            let line = error.span().map(|span| source.line(span.start));
+            let cause = line.and_then(|line| pasted(text.lines().nth(line - 1)?)).unwrap_or(error.message());
+            Fault { line, text: format!("this is not valid TOML: {cause}") }
         };
         let mut faults: Vec<_> = errors.iter().map(syntax).collect();
+        faults.sort_by_key(|fault| fault.line);
         faults.dedup_by_key(|fault| fault.line);
         let mut found = None;
         if faults.is_empty() {
