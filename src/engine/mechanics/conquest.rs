@@ -14,6 +14,10 @@ use crate::engine::world::{Land, Settlement};
 pub(super) struct Conquest {}
 
 impl Mechanic for Conquest {
+    fn needs(&self) -> &'static [&'static str] {
+        &["homeland"]
+    }
+
     fn plan(&self, stage: Stage, gm: &mut Gm) {
         match stage {
             Stage::Upkeep => {

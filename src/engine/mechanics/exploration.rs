@@ -174,8 +174,11 @@ fn at_a_rival<T: Copy>(gm: &mut Gm, realm: RealmId, suitable: impl Fn(&State, Re
 fn court_wizard(gm: &mut Gm, at: TerritoryId, suitor: Subject) {
     gm.state.mechanics.exploration.remove(&at);
     let roll = gm.roll_openly(TOWER, suitor, 0);
+    // He shuns a hex that is being searched, or what is found there would depend on whose search came first.
+    let searched: Vec<_> = gm.state.ordered(Verb::Explore).into_iter().map(|(_, at)| at).collect();
     let barren = |state: &State, rival| {
-        state.world.lands_of(rival).filter(|(_, land)| unsearched(land)).map(|(at, _)| at).collect()
+        let free = state.world.lands_of(rival).filter(|(at, land)| unsearched(land) && !searched.contains(at));
+        free.map(|(at, _)| at).collect()
     };
     let home = match suitor.realm {
         Some(realm) if roll.is("joins-rival") => at_a_rival(gm, realm, barren),

@@ -34,25 +34,26 @@ pub(super) fn plan(gm: &mut Gm) {
     for (at, banners) in gm.state.world.grouped(Force::afield) {
         let world = &gm.state.world;
         let (friends, enemies): (Vec<_>, Vec<_>) = banners.iter().partition(|id| world.friendly_land(id.realm, at));
-        if gm.rules.mechanics.walled(&world[at]) && !enemies.is_empty() {
-            let task = confront(gm, at, friends.first().copied(), &enemies);
+        // Two allies of the owner that meet here are each other's enemies, and fight before the walls.
+        if gm.rules.mechanics.walled(&world[at]) && (!enemies.is_empty() || friends.len() > 1) {
+            let task = confront(gm, at, &friends, &enemies);
             gm.then(task);
         }
     }
 }
 
-fn confront(gm: &mut Gm, at: TerritoryId, friend: Option<ForceId>, enemies: &[ForceId]) -> Task {
+fn confront(gm: &mut Gm, at: TerritoryId, friends: &[ForceId], enemies: &[ForceId]) -> Task {
     let within = defender_inside(&gm.state.world, at);
     let siege = gm.state.mechanics.siege.get(&at).copied();
-    let awaits = match (siege, friend) {
+    let awaits = match (siege, friends) {
         (Some(siege), _) => starve(gm, at, siege.besieger, siege.hardship),
-        (None, Some(friend)) if inside(&gm.state.world, at).is_none() => {
+        (None, &[friend]) if inside(&gm.state.world, at).is_none() => {
             Awaits::Defence(friend, gm.ask_force(friend, at, Question::Defend, [Word::Siege, Word::Field]))
         }
         _ => Awaits::Nothing,
     };
     // A battle in the field leaves no time for one at the walls.
-    let undisturbed = enemies.len() == 1 && (friend.is_none() || matches!(awaits, Awaits::Defence(..)));
+    let undisturbed = enemies.len() == 1 && (friends.is_empty() || matches!(awaits, Awaits::Defence(..)));
     let besiege = undisturbed.then(|| gm.ask_force(enemies[0], at, Question::Besiege, BESIEGE));
     let sally = within.filter(|_| undisturbed).map(|banner| gm.ask_force(banner, at, Question::Sally, SALLY));
     Task { at, awaits, besiege, sally }
