@@ -1,0 +1,84 @@
+//! What must be true of any state at which the engine stops.
+
+use warcouncil::internals::engine::ids::ForceId;
+use warcouncil::internals::engine::map::Terrain;
+use warcouncil::internals::engine::state::Phase;
+use warcouncil::internals::engine::view::Note;
+use warcouncil::internals::engine::world::{Force, Place, World};
+use warcouncil::internals::simulate::game::Game;
+
+pub fn check(game: &Game) {
+    let world = &game.state.world;
+    world.forces.values().for_each(|force| place(game, force));
+    for (at, land) in world.lands() {
+        assert!(game.rules.map[at].terrain.is_land() || *land == Default::default(), "{at:?} is water: {land:?}");
+        assert!(land.owner.is_none_or(|owner| !world[owner].out), "{at:?} belongs to a fallen realm");
+    }
+    for realm in world.realm_ids() {
+        let mutual = |&ally: &_| ally != realm && world.friends(ally, realm) && !world[ally].out;
+        assert!(world[realm].allies.iter().all(mutual), "{realm:?} has a one-sided alliance");
+    }
+    for battle in game.state.open_battles() {
+        assert!(battle.sides.len() >= 2 && battle.sides.iter().all(|side| side.total() > 0), "{battle:?}");
+        assert!(battle.forces().all(|force| world[force].at() == Some(battle.at)), "a side is away from {battle:?}");
+        let allied = pairs(&battle.sides).any(|(a, b)| world.friends(a.realm, b.realm));
+        assert!(!allied, "friends fight {battle:?}");
+    }
+    assert!(pairs(&game.state.battles).all(|(a, b)| a.at != b.at), "two battles in one territory");
+    for asked in game.state.open_decisions() {
+        assert!(!world[asked.id.realm].out && !asked.choices.is_empty(), "nobody can answer {asked:?}");
+        assert!(pairs(&asked.choices).all(|(a, b)| a != b), "{asked:?} repeats a choice");
+    }
+    if game.state.phase() == Phase::Orders {
+        between_turns(game, world);
+    }
+}
+
+fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    items.iter().enumerate().flat_map(move |(index, a)| items[..index].iter().map(move |b| (a, b)))
+}
+
+fn place(game: &Game, force: &Force) {
+    let (world, map) = (&game.state.world, &game.rules.map);
+    let possible = match force.place {
+        Place::Field(at) if !force.id.is_banner() => matches!(map[at].terrain, Terrain::Sea | Terrain::Coast),
+        Place::Field(at) => {
+            let friend = |other: &ForceId| *other != force.id && world.friends(other.realm, force.id.realm);
+            // After relief, the freed banner and its rescuer share the hex until one has stepped back.
+            map[at].terrain.is_land()
+                && (!world.banners_afield(at).iter().any(friend) || game.state.phase() == Phase::Decisions)
+        }
+        Place::Inside(at) => force.id.is_banner() && world[at].settlement.is_some(),
+        Place::Aboard { fleet, at } => {
+            force.id.is_banner()
+                && world[fleet].afloat() == Some(at)
+                && world.friends(fleet.realm, force.id.realm)
+                && world.forces.values().filter(|other| other.carrier() == Some(fleet)).count() == 1
+        }
+        Place::Scattered { .. } => true,
+    };
+    assert!(possible && !world[force.id.realm].out, "impossible place: {force:?}");
+    assert!(!force.fortified || force.afield().is_some(), "fortified out of the field: {force:?}");
+}
+
+fn between_turns(game: &Game, world: &World) {
+    let afield = world.grouped(Force::afield);
+    assert!(afield.values().all(|banners| banners.len() == 1), "banners share a territory: {afield:?}");
+    let inside = world.grouped(|force| force.at().filter(|&at| force.place == Place::Inside(at)));
+    for (at, land) in world.lands() {
+        let enemy = afield.get(&at).is_some_and(|banners| !world.friendly_land(banners[0].realm, at));
+        assert_eq!(land.besieged, enemy && game.rules.mechanics.walled(land), "the siege of {at:?}: {land:?}");
+        if let Some(within) = inside.get(&at) {
+            // Walls that were razed or lost their owner after the battles hold their banner until the next turn's.
+            let held = !land.besieged || world.friendly_land(within[0].realm, at);
+            let shut_in = afield.get(&at).is_some_and(|outside| !world.friends(within[0].realm, outside[0].realm));
+            assert!(within.len() == 1 && held && shut_in, "{within:?} cannot be inside {at:?}: {land:?}");
+        }
+    }
+    for realm in world.living() {
+        let view = game.view(realm);
+        let fielded = view.forces.iter().filter(|own| own.force.id.is_banner()).count();
+        let over = |note: &Note| matches!(*note, Note::Allowance { banners, .. } if fielded > banners);
+        assert!(!view.notes.iter().any(over), "{realm:?} is over its allowance");
+    }
+}

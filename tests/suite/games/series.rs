@@ -1,0 +1,132 @@
+//! Seeded series of whole games, with all that people add to a ruler's play: odd orders, treaties, reported results
+//! and missed deadlines.
+
+use warcouncil::internals::engine::battle::{Margin, Verdict};
+use warcouncil::internals::engine::dice::{Secret, Subject};
+use warcouncil::internals::engine::ids::RealmId;
+use warcouncil::internals::engine::offers::{self, Gist};
+use warcouncil::internals::engine::orders::{Decree, Instruction, Order, Sheet};
+use warcouncil::internals::engine::rulebook::{BUILT_IN, Fog, Rulebook, Variant};
+use warcouncil::internals::engine::turn::Input;
+use warcouncil::internals::engine::view::Note;
+use warcouncil::internals::simulate::game::{Game, draw};
+
+pub fn banners() -> Rulebook {
+    Rulebook::parse(BUILT_IN[0].1).unwrap()
+}
+
+/// A stream of seeded choices.
+pub struct Whim(Secret, u32);
+
+impl Whim {
+    pub fn new(label: &str) -> Self {
+        Self(Secret::from_seed(0).derive(label), 0)
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.1 += 1;
+        draw(&self.0, "test", self.1, Subject::default(), bound)
+    }
+
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn pick<T: Clone>(&mut self, among: &[T]) -> Option<T> {
+        (!among.is_empty()).then(|| among[self.below(among.len())].clone())
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+}
+
+/// Games of 2 to 8 players under each fog and each set of options, ending at a last turn if nobody has conquered.
+/// `GAME_SEEDS=50` multiplies the games, for a longer hunt.
+pub fn games(label: &str, count: usize, turns: u32) -> impl Iterator<Item = Game> {
+    let times = std::env::var("GAME_SEEDS").map_or(1, |times| times.parse().unwrap());
+    let (book, secret) = (banners(), Secret::from_seed(0).derive(label));
+    (0..count * times).map(move |number| {
+        let options = book.options.keys().enumerate().filter(|(bit, _)| number >> bit & 1 == 0);
+        let options = options.map(|(_, name)| name.clone()).collect();
+        let variant = Variant { fog: Some(Fog::ALL[(number + 1) % 3]), options, last_turn: Some(turns), points: None };
+        let (seats, random) = (2 + (number + 2) % 7, usize::from(number % 5 == 4));
+        println!("game {number} of `{label}`: {seats} players, {variant:?}");
+        Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))
+    })
+}
+
+/// Plays a game to its end. `visit` sees it before every step, with the inputs that are due, and once at the end.
+pub fn play(mut game: Game, mut visit: impl FnMut(&Game, &[Input])) -> Game {
+    const MOST_ROUNDS_A_TURN: u32 = 30;
+    let whim = &mut Whim(game.whim, 0);
+    let (mut turn, mut rounds) = (0, 0);
+    while game.state.victory.is_none() {
+        (turn, rounds) = (game.state.turn, if game.state.turn == turn { rounds + 1 } else { 1 });
+        assert!(rounds <= MOST_ROUNDS_A_TURN, "turn {turn} goes on and on");
+        for input in treaty(&game, whim).into_iter().flatten() {
+            visit(&game, std::slice::from_ref(&input));
+            game.apply(&input).unwrap();
+        }
+        let mut inputs: Vec<_> = game.awaited().into_iter().map(|input| meddle(&game, input, whim)).collect();
+        assert!(!inputs.is_empty(), "turn {turn} waits on nobody");
+        if !matches!(inputs[0], Input::Close(_)) && whim.one_in(6) {
+            inputs.truncate(whim.below(inputs.len()));
+            inputs.push(Input::Expire);
+        }
+        for (index, input) in inputs.iter().enumerate() {
+            visit(&game, &inputs[index..]);
+            game.apply(input).unwrap_or_else(|refusal| panic!("{input:?} was refused: {refusal}"));
+        }
+    }
+    visit(&game, &[]);
+    game
+}
+
+/// An offer of alliance and its reply, at any moment of a turn.
+fn treaty(game: &Game, whim: &mut Whim) -> Option<[Input; 2]> {
+    let world = &game.state.world;
+    let (from, to) = (whim.pick(&world.living())?, whim.pick(&world.living())?);
+    let (offer, welcome) = (Input::Consent { from, to }, !whim.one_in(4));
+    let reply = if welcome { Input::Consent { from: to, to: from } } else { Input::Decline { from: to, to: from } };
+    let possible = game.rules.mechanics.has("alliances") && !world.friends(from, to);
+    (possible && whim.one_in(5) && !game.view(from).notes.contains(&Note::OfferedUs(to))).then_some([offer, reply])
+}
+
+fn meddle(game: &Game, input: Input, whim: &mut Whim) -> Input {
+    match input {
+        Input::Close(mut sheets) => {
+            sheets.iter_mut().for_each(|(&realm, sheet)| scribble(game, realm, sheet, whim));
+            Input::Close(sheets)
+        }
+        Input::Quick(id) if whim.one_in(2) => {
+            let sides = &game.state.battle(id).unwrap().sides;
+            let won = Verdict::Won(whim.pick(sides).unwrap().realm, whim.pick(&Margin::ALL).unwrap());
+            Input::Report(id, if whim.one_in(5) { Verdict::Draw } else { won })
+        }
+        Input::Answer(id, _) if whim.one_in(2) => {
+            let asked = game.state.open_decisions().find(|asked| asked.id == id).unwrap();
+            Input::Answer(id, whim.pick(&asked.choices).unwrap())
+        }
+        input => input,
+    }
+}
+
+/// Changes some of a sheet at random. Boarding is favoured, since rulers seldom put to sea.
+fn scribble(game: &Game, realm: RealmId, sheet: &mut Sheet, whim: &mut Whim) {
+    let view = game.view(realm);
+    for force in view.forces_on_map() {
+        let offered = offers::offers(&game.rules, &view, force);
+        let boarding = offered.iter().find(|offer| offer.gist == Gist::Embark).filter(|_| whim.one_in(3));
+        if boarding.is_some() || whim.one_in(if force.afield().is_some() { 4 } else { 2 }) {
+            let offer = boarding.cloned().or_else(|| whim.pick(&offered)).unwrap();
+            sheet.write(Instruction::Order(force.id, Order { plan: whim.pick(offer.plans), ..offer.order }));
+        }
+    }
+    if let Some(decree @ Decree::Assign { .. }) = whim.pick(&offers::decrees(&game.rules, &view)) {
+        sheet.write(Instruction::Decree(decree));
+    }
+    let ally = whim.pick(&Vec::from_iter(view.allies.iter().copied()));
+    sheet.decrees.extend(ally.filter(|_| whim.one_in(4)).map(Decree::GiveWay));
+    sheet.decrees.extend(ally.filter(|_| whim.one_in(12)).map(Decree::Break));
+}

@@ -1,0 +1,174 @@
+//! Hidden state never changes what a realm is shown. What is hidden is worked out here from the rules of fog, not
+//! asked of the engine.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use warcouncil::internals::engine::events::{Event, Fact};
+use warcouncil::internals::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use warcouncil::internals::engine::offers;
+use warcouncil::internals::engine::orders::Verb;
+use warcouncil::internals::engine::rulebook::Fog;
+use warcouncil::internals::engine::ruler::{Ruler, Temper};
+use warcouncil::internals::engine::state::{Phase, State};
+use warcouncil::internals::engine::turn::Input;
+use warcouncil::internals::engine::view::{Sight, View};
+use warcouncil::internals::engine::world::{Find, Force, Place, Settlement};
+use warcouncil::internals::simulate::game::Game;
+
+use crate::games::series::{Whim, games, play};
+use crate::games::step;
+
+/// The land that is neither in nor next to a territory or force of the reader or its allies.
+fn unseen(game: &Game, reader: Option<RealmId>) -> Vec<TerritoryId> {
+    let (world, map) = (&game.state.world, &game.rules.map);
+    let friend = |realm| reader.is_some_and(|reader| world.friends(reader, realm));
+    let forces: BTreeSet<_> =
+        world.forces.values().filter(|force| friend(force.id.realm)).filter_map(Force::at).collect();
+    let post = |at: TerritoryId| world[at].owner.is_some_and(friend) || forces.contains(&at);
+    let hidden = |&at: &TerritoryId| map[at].terrain.is_land() && !post(at) && !map.neighbours(at).any(post);
+    map.ids().filter(hidden).filter(|_| game.rules.fog != Fog::Open).collect()
+}
+
+/// The same state, as far as the reader may know, and as unlike it as can be in the rest.
+fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
+    let (mut state, fog, hidden) = (game.state.clone(), game.rules.fog, unseen(game, reader));
+    let foreign = |realm| Some(realm) != reader;
+    let mut strangers = state.world.living();
+    strangers.retain(|&realm| reader.is_none_or(|reader| !state.world.friends(reader, realm)));
+    for &at in &hidden {
+        let land = &mut state.world[at];
+        if land.settlement != Some(Settlement::Capital) || fog == Fog::Blind {
+            land.settlement = whim.pick(&[None, Some(Settlement::City), Some(Settlement::Village)]).flatten();
+        }
+        (land.razed, land.road, land.bridge) = (!land.razed, !land.road, !land.bridge);
+        (land.besieged, land.explored, land.find) = (!land.besieged, !land.explored, Some(Find::Temple));
+        if fog == Fog::Blind {
+            land.owner = whim.pick(&strangers);
+        }
+    }
+    for force in state.world.forces.values_mut().filter(|force| foreign(force.id.realm)) {
+        force.came_from = None;
+        force.points += if fog == Fog::Open { 0 } else { 750 };
+        if force.afield().is_some_and(|at| hidden.contains(&at)) {
+            (force.place, force.fortified) = (Place::Field(whim.pick(&hidden).unwrap()), !force.fortified);
+        }
+    }
+    if let (Some(realm), Some(at)) = (whim.pick(&strangers), whim.pick(&hidden)) {
+        state.world.enlist(realm, ForceKind::Banner, at, 1000);
+    }
+    for &realm in &strangers {
+        state.world[realm].allies = strangers.iter().copied().filter(|&other| other != realm).collect();
+    }
+    state.decisions.iter_mut().filter(|asked| foreign(asked.id.realm)).for_each(|asked| asked.choices.reverse());
+    for battle in state.battles.iter_mut().filter(|battle| battle.sides.iter().all(|side| foreign(side.realm))) {
+        battle.sides.iter_mut().for_each(|side| (side.force, side.points, side.effects) = Default::default());
+        battle.at = whim.pick(&hidden).filter(|_| fog == Fog::Blind).unwrap_or(battle.at);
+    }
+    state
+}
+
+#[test]
+fn what_is_hidden_changes_no_view_offer_or_order() {
+    let (whim, mut disguised) = (&mut Whim::new("disguise"), 0);
+    for game in games("disguise", 5, 10) {
+        play(game, |game, inputs| {
+            if inputs.is_empty() {
+                return;
+            }
+            let reader = whim.pick(&game.state.world.living()).filter(|_| !whim.one_in(5));
+            let (rules, other) = (&game.rules, disguise(game, reader, whim));
+            disguised += usize::from(other.world.lands != game.state.world.lands);
+            let [real, false_] = [&game.state, &other].map(|state| View::of(rules, state, reader));
+            assert_eq!(real, false_);
+            if real.phase == Phase::Orders {
+                let offered =
+                    |view| Vec::from_iter(real.forces_on_map().map(|force| offers::offers(rules, view, force)));
+                let ordered = |view| Ruler::new(Temper::Aggressive).orders(rules, view, &game.whim);
+                assert_eq!((offered(&real), ordered(&real)), (offered(&false_), ordered(&false_)));
+            }
+        });
+    }
+    assert!(disguised >= 100, "only {disguised} states had anything to hide");
+}
+
+/// One turn with every question and battle left to its deadline: each state that it stops at, with its events.
+fn turn(game: &Game, close: &Input) -> Vec<(State, Vec<Event>)> {
+    let first = step(game, game.state.clone(), close);
+    let next = |(state, _): &(State, _)| {
+        let waiting = matches!(state.phase(), Phase::Decisions | Phase::Battles);
+        waiting.then(|| step(game, state.clone(), &Input::Expire)).map(|step| (step.state, step.events))
+    };
+    std::iter::successors(Some((first.state, first.events)), next).collect()
+}
+
+#[test]
+fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent() {
+    let (whim, mut changed) = (&mut Whim::new("orders"), 0);
+    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open) {
+        play(game, |game, inputs| {
+            let Some(close @ Input::Close(sheets)) = inputs.first() else { return };
+            let (world, reader) = (&game.state.world, whim.pick(&game.state.world.living()));
+            let sent = |close: &Input| {
+                let hears = |event: &Event| event.to.is_none() || event.to == reader;
+                let project = |(state, events): (State, Vec<Event>)| {
+                    (View::of(&game.rules, &state, reader), Vec::from_iter(events.into_iter().filter(hears)))
+                };
+                turn(game, close).into_iter().map(project).collect::<Vec<_>>()
+            };
+            // Banners that stay, out of sight and in no battle, may as well hold as dig in.
+            let mut idle = Vec::from_iter(world.forces.values().filter_map(|force| Some((force.id, force.afield()?))));
+            for (state, _) in turn(game, close) {
+                let sight = View::of(&game.rules, &state, reader).sight;
+                idle.retain(|&(_, at)| sight[at.index()] == Sight::Never && state.battles.iter().all(|b| b.at != at));
+            }
+            idle.retain(|&(_, at)| world.forces.values().all(|force| force.afloat() != Some(at)));
+            let mut others = sheets.clone();
+            for (force, _) in idle {
+                let order = others.entry(force.realm).or_default().orders.entry(force).or_default();
+                order.verb = match order.verb {
+                    Verb::Hold => Verb::Fortify,
+                    Verb::Fortify | Verb::BuildRoad | Verb::BuildBridge => Verb::Hold,
+                    _ => continue,
+                };
+                changed += 1;
+            }
+            assert_eq!(sent(close), sent(&Input::Close(others)));
+        });
+    }
+    assert!(changed >= 5, "only {changed} orders were changed");
+}
+
+fn forces_named(value: &Value) -> Vec<ForceId> {
+    match value {
+        Value::String(text) => text.parse().into_iter().collect(),
+        Value::Array(items) => items.iter().flat_map(forces_named).collect(),
+        Value::Object(fields) => fields.values().flat_map(forces_named).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn nobody_is_told_of_another_realms_force_and_the_public_only_of_battles_and_endings() {
+    for game in games("events", 5, 12) {
+        play(game, |game, inputs| {
+            let Some(input) = inputs.first() else { return };
+            let next = step(game, game.state.clone(), input);
+            for event in next.events {
+                let named = forces_named(&serde_json::to_value(&event).unwrap());
+                assert!(named.iter().all(|force| Some(force.realm) == event.to), "{event:?}");
+                match event.fact {
+                    Fact::BattleDecided { at, .. } | Fact::SeaBattleHeard { at, .. } => {
+                        assert_eq!(at.is_none(), game.rules.fog == Fog::Blind);
+                    }
+                    Fact::BattleAnnounced(_) | Fact::Fell(_) | Fact::Won(_) => {}
+                    _ => assert!(event.to.is_some(), "{event:?} is public"),
+                }
+            }
+            for asked in next.state.open_decisions() {
+                let named = forces_named(&serde_json::to_value(asked).unwrap());
+                assert!(named.iter().all(|force| force.realm == asked.id.realm), "{asked:?}");
+            }
+        });
+    }
+}
