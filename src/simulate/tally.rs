@@ -71,7 +71,7 @@ impl fmt::Display for Tally {
         let ratio = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
         let (games, finished) = (self.games, self.finished);
         let share = 100.0 * ratio(finished.into(), games.into());
-        writeln!(f, "Games           {games}: {finished} won ({share:.0}%), {} cut off", games - finished)?;
+        writeln!(f, "Games           {games}: {finished} won ({share:.1}%), {} cut off", games - finished)?;
         if let (Some(shortest), Some(longest)) = (self.lengths.first(), self.lengths.last()) {
             let median = self.lengths[self.lengths.len() / 2];
             writeln!(f, "Turns to win    median {median}, shortest {shortest}, longest {longest}")?;
