@@ -96,7 +96,9 @@ pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> R
         Input::Consent { from, to } => alliances::consent(&mut gm, from, to)?,
         Input::Decline { from, to } => alliances::decline(&mut gm, from, to),
     }
-    Ok(gm.run())
+    // An answer or a result moves nothing until the last is in, so nobody has anything new to remember.
+    let unmoved = matches!(input, Input::Answer(..) | Input::Report(..) | Input::Quick(_)) && gm.waits();
+    Ok(if unmoved { gm.into_step() } else { gm.run() })
 }
 
 impl<'a> Gm<'a> {
@@ -115,6 +117,10 @@ impl<'a> Gm<'a> {
             }
         }
         knowledge::remember(self.rules, &mut self.state);
+        self.into_step()
+    }
+
+    fn into_step(self) -> Step {
         Step { state: self.state, events: self.events, rolls: self.rolls }
     }
 
