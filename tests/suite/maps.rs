@@ -1,31 +1,43 @@
-//! What holds of every generated map, checked from the outside on seeded maps of every size.
+//! What holds of every generated hex map, checked from the outside on seeded maps of every size.
+
+mod files;
+pub mod recipes;
+mod regions;
+mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use warcouncil::internals::engine::ids::TerritoryId;
-use warcouncil::internals::engine::map::generate::{Recipe, generate};
+use warcouncil::internals::engine::map::generate::{Hexes, Recipe, generate};
 use warcouncil::internals::engine::map::{BorderKind, Cell, Map, Terrain};
 
-const BANNERS: Recipe = Recipe { land_per_player: 16, capital_distance: 4 };
+const BANNERS: Hexes = Hexes { land_per_player: 16, capital_distance: 4 };
 
-fn seeded(recipe: &Recipe, players: usize, seed: usize) -> Map {
+fn seeded(recipe: &Hexes, players: usize, seed: usize) -> Map {
+    generate(&Recipe::Hexes(recipe.clone()), players, bytes(players, seed))
+}
+
+fn bytes(players: usize, seed: usize) -> [u8; 32] {
     let mut bytes = [players as u8; 32];
     bytes[..8].copy_from_slice(&(seed as u64).to_le_bytes());
-    generate(recipe, players, bytes)
+    bytes
+}
+
+/// `MAP_SEEDS=50` multiplies the seeds, for a longer hunt.
+fn times() -> usize {
+    std::env::var("MAP_SEEDS").map_or(1, |times| times.parse().unwrap())
 }
 
 /// Every player count, with more seeds for the common ones, and the extremes of what a recipe may ask.
-/// `MAP_SEEDS=50` multiplies the seeds, for a longer hunt.
-static MAPS: LazyLock<Vec<(Recipe, Map)>> = LazyLock::new(|| {
-    let times = std::env::var("MAP_SEEDS").map_or(1, |times| times.parse().unwrap());
+static MAPS: LazyLock<Vec<(Hexes, Map)>> = LazyLock::new(|| {
     let mut wanted: Vec<_> = (2..=40).map(|players| (BANNERS, players, if players <= 8 { 8 } else { 1 })).collect();
     for (land_per_player, capital_distance) in [(12, 3), (12, 4), (19, 5), (27, 6), (40, 3), (40, 7)] {
-        wanted.extend([2, 5, 12].map(|players| (Recipe { land_per_player, capital_distance }, players, 1)));
+        wanted.extend([2, 5, 12].map(|players| (Hexes { land_per_player, capital_distance }, players, 1)));
     }
     let mut maps = Vec::new();
     for (recipe, players, seeds) in wanted {
-        for seed in 0..seeds * times {
+        for seed in 0..seeds * times() {
             let map = seeded(&recipe, players, seed);
             assert_eq!(map.starts.len(), players);
             maps.push((recipe.clone(), map));
@@ -229,9 +241,9 @@ fn no_seat_is_favoured_with_the_shore() {
 #[test]
 fn a_recipe_is_read_strictly_and_checked() {
     let read = |text: &str| toml::from_str::<Recipe>(text);
-    assert_eq!(read("land-per-player = 16\ncapital-distance = 4").unwrap(), BANNERS);
+    assert_eq!(read("land-per-player = 16\ncapital-distance = 4").unwrap(), Recipe::Hexes(BANNERS));
     assert!(read("land-per-player = 16\ncapital-distance = 4\nlakes = 2").is_err());
-    assert!(MAPS.iter().all(|(recipe, _)| recipe.check().is_ok()));
+    assert!(MAPS.iter().all(|(recipe, _)| Recipe::Hexes(recipe.clone()).check().is_ok()));
     for (land_per_player, capital_distance, blamed) in [
         (11, 4, "land-per-player is 11"),
         (u16::MAX, 4, "land-per-player is 65535"),
@@ -239,7 +251,7 @@ fn a_recipe_is_read_strictly_and_checked() {
         (16, u8::MAX, "capital-distance is 255"),
         (16, 5, "land-per-player of 19"),
     ] {
-        let refusal = Recipe { land_per_player, capital_distance }.check().unwrap_err();
+        let refusal = Recipe::Hexes(Hexes { land_per_player, capital_distance }).check().unwrap_err();
         assert!(refusal.contains(blamed), "{refusal}");
     }
 }

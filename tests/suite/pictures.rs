@@ -7,7 +7,7 @@ use std::io::Cursor;
 
 use sample::{MARKS, banner, bare, private, public};
 use warcouncil::internals::engine::ids::{RealmId, TerritoryId};
-use warcouncil::internals::engine::map::generate::{Recipe, generate};
+use warcouncil::internals::engine::map::generate::{Hexes, Recipe, generate};
 use warcouncil::internals::engine::map::{BorderKind, Map};
 use warcouncil::internals::present::picture::scene::*;
 use warcouncil::internals::present::picture::{alt_text, draw, emblem};
@@ -88,7 +88,7 @@ fn the_gallery_is_upright_and_small_enough_to_send() {
 
 #[test]
 fn the_largest_map_that_a_recipe_allows_can_be_sent() {
-    let map = generate(&Recipe { land_per_player: 40, capital_distance: 7 }, 40, [1; 32]);
+    let map = generate(&Recipe::Hexes(Hexes { land_per_player: 40, capital_distance: 7 }), 40, [1; 32]);
     let bytes = draw(&map, &Scene { reader: None, ..everything(&map) }).unwrap().len();
     assert!(bytes < 7 << 20, "{bytes} bytes");
 }

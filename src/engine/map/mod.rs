@@ -1,6 +1,9 @@
 //! The one map model: a graph of territories with typed borders. It never changes during a campaign.
 
+mod chart;
+pub mod file;
 pub mod generate;
+mod grid;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -55,13 +58,13 @@ pub struct Continent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Trait {
-    /// It touches the open sea.
+    /// It touches the open sea. A generated hex map says so with [`Terrain::Coast`].
     Coastal,
     /// Only ships reach it.
     Island,
     Port,
     Fertile,
-    /// A river or a lake lies on its border.
+    /// A river, a lake or a spring.
     FreshWater,
     Resources,
     SupplyCenter,
@@ -142,6 +145,13 @@ impl Terrain {
     /// Whether a realm can own it.
     pub fn is_habitable(self) -> bool {
         self.is_land() && !self.is_deep() && self != Self::Wild
+    }
+}
+
+impl Trait {
+    /// Whether it is a kind of town or stronghold, of which a territory has at most one.
+    pub fn is_site(self) -> bool {
+        matches!(self, Self::SupplyCenter | Self::Settlement | Self::Castle | Self::Fortress | Self::Fort)
     }
 }
 

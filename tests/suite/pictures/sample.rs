@@ -1,7 +1,7 @@
 //! A campaign in mid-course, as its pictures show it. The benchmark draws it too.
 
 use warcouncil::internals::engine::ids::{RealmId, TerritoryId};
-use warcouncil::internals::engine::map::generate::{Recipe, generate};
+use warcouncil::internals::engine::map::generate::{Hexes, Recipe, generate};
 use warcouncil::internals::engine::map::{Map, Terrain};
 use warcouncil::internals::present::picture::scene::*;
 
@@ -22,7 +22,7 @@ pub const MARKS: [Mark; 13] = {
 };
 
 pub fn map(players: usize, seed: u8) -> Map {
-    generate(&Recipe { land_per_player: 16, capital_distance: 4 }, players, [seed; 32])
+    generate(&Recipe::Hexes(Hexes { land_per_player: 16, capital_distance: 4 }), players, [seed; 32])
 }
 
 pub fn banner(realm: u8, at: TerritoryId) -> Token {

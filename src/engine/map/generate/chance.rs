@@ -23,6 +23,16 @@ impl Chance {
         }
     }
 
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        items.get(self.below(items.len() as i32) as usize).copied()
+    }
+
+    /// The cheapest item, a tie going to any of them alike.
+    pub fn least<T, K: Ord>(&mut self, items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> K) -> Option<T> {
+        let priced = items.into_iter().map(|item| ((cost(&item), self.0.next_u32()), item));
+        priced.min_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item)
+    }
+
     /// Smooth noise whose hills are about `span` hexes across.
     pub fn noise(&mut self, span: i32) -> Noise {
         Noise { knots: (0..KNOTS * KNOTS).map(|_| self.below(100)).collect(), span }

@@ -1,79 +1,130 @@
-//! Random islands on which every realm gets a like start. docs/maps.md describes the steps.
-//!
-//! What must hold (land enough, all of it joined, capitals apart) holds by construction, so generation cannot fail.
-//! What is a matter of degree (equal room, equal obstruction) is improved by drawing again.
+//! A campaign's map, from its rulebook's `[map]` table, the number of players and a seed. docs/maps.md has the keys.
 
-mod capitals;
 mod chance;
-mod grid;
-mod island;
-mod relief;
-mod survey;
+mod drawn;
+mod graph;
+mod hexes;
+mod regions;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use self::chance::Chance;
-use self::island::Island;
-use self::relief::Relief;
-use super::Map;
+pub use self::drawn::Drawn;
+pub use self::hexes::Hexes;
+pub use self::regions::Regions;
+use super::{Map, Trait};
 
-/// How many times a step is tried before its fairest result is accepted.
-const ATTEMPTS: usize = 8;
+const MOST_PLAYERS: usize = 40;
 
 /// A rulebook's `[map]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Recipe {
-    /// The least number of land hexes for each player.
-    pub land_per_player: u16,
-    /// The least distance between two capitals, in hexes.
-    pub capital_distance: u8,
+#[serde(try_from = "Table", into = "Table")]
+pub enum Recipe {
+    Hexes(Hexes),
+    Regions(Regions),
+    Drawn(Drawn),
 }
 
 impl Recipe {
     /// Refuses values from which no good map can be made.
     pub fn check(&self) -> Result<(), String> {
-        let (land, distance) = (self.land_per_player, u16::from(self.capital_distance));
-        if !(12..=40).contains(&land) {
-            return Err(format!("land-per-player is {land}, but must be from 12 to 40"));
+        match self {
+            Self::Hexes(recipe) => recipe.check(),
+            Self::Regions(recipe) => recipe.check(),
+            Self::Drawn(recipe) => recipe.check(),
         }
-        // Any nearer and two realms would start with a hex in common.
-        if !(3..=7).contains(&distance) {
-            return Err(format!("capital-distance is {distance}, but must be from 3 to 7"));
-        }
-        // The area that each capital takes up when they are packed as tightly as the distance allows.
-        let needed = (3 * distance * distance).div_ceil(4);
-        if land < needed {
-            return Err(format!("capital-distance {distance} needs a land-per-player of {needed} or more, not {land}"));
-        }
-        Ok(())
     }
 
     /// The most players that its maps have room for.
     pub fn most_players(&self) -> usize {
-        40
+        match self {
+            Self::Hexes(_) | Self::Regions(_) => MOST_PLAYERS,
+            Self::Drawn(recipe) => recipe.most_players(),
+        }
     }
 }
 
-/// Makes the map for 2 to 40 players from a recipe that passed [`Recipe::check`]. One seed always gives one map.
+/// Makes the map for two to [`Recipe::most_players`] from a recipe that passed [`Recipe::check`]. One seed always
+/// gives one map. With more players than that, it may have too few starts.
 pub fn generate(recipe: &Recipe, players: usize, seed: [u8; 32]) -> Map {
     let chance = &mut Chance::new(seed);
-    let island = fairest(|| Island::raise(recipe, players, chance), Island::unfairness);
-    let relief = fairest(|| Relief::carve(&island, chance), Relief::unfairness);
-    survey::survey(&island, &relief, chance)
+    match recipe {
+        Recipe::Hexes(recipe) => hexes::generate(recipe, players, chance),
+        Recipe::Regions(recipe) => regions::generate(recipe, players.clamp(2, MOST_PLAYERS), chance),
+        Recipe::Drawn(recipe) => drawn::generate(recipe, players, chance),
+    }
 }
 
-/// The first attempt with no unfairness, or else the one with least.
-fn fairest<T>(mut attempt: impl FnMut() -> T, unfairness: impl Fn(&T) -> i32) -> T {
-    let mut best = attempt();
-    for _ in 1..ATTEMPTS {
-        if unfairness(&best) == 0 {
-            break;
-        }
-        let next = attempt();
-        if unfairness(&next) < unfairness(&best) {
-            best = next;
+/// The table as it is written. An untagged enum would lose the line and the cause of a fault.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct Table {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    land_per_player: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capital_distance: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<Regions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drawn: Option<Drawn>,
+}
+
+impl TryFrom<Table> for Recipe {
+    type Error = &'static str;
+
+    fn try_from(table: Table) -> Result<Self, Self::Error> {
+        match (table.land_per_player, table.capital_distance, table.regions, table.drawn) {
+            (Some(land_per_player), Some(capital_distance), None, None) => {
+                Ok(Self::Hexes(Hexes { land_per_player, capital_distance }))
+            }
+            (None, None, Some(regions), None) => Ok(Self::Regions(regions)),
+            (None, None, None, Some(drawn)) => Ok(Self::Drawn(drawn)),
+            _ => Err("give just one of: land-per-player with capital-distance, [map.regions], [map.drawn]"),
         }
     }
-    best
+}
+
+impl From<Recipe> for Table {
+    fn from(recipe: Recipe) -> Self {
+        match recipe {
+            Recipe::Hexes(Hexes { land_per_player: land, capital_distance: distance }) => {
+                Self { land_per_player: Some(land), capital_distance: Some(distance), ..Self::default() }
+            }
+            Recipe::Regions(regions) => Self { regions: Some(regions), ..Self::default() },
+            Recipe::Drawn(drawn) => Self { drawn: Some(drawn), ..Self::default() },
+        }
+    }
+}
+
+/// A number for each of some traits.
+type Counts = BTreeMap<Trait, u8>;
+
+fn within(key: &str, value: impl Into<usize>, least: usize, most: usize) -> Result<(), String> {
+    match value.into() {
+        value if (least..=most).contains(&value) => Ok(()),
+        value => Err(format!("{key} is {value}, but must be from {least} to {most}")),
+    }
+}
+
+/// Refuses traits that the land decides, and more of the others than there are places for.
+fn check_counts(key: &str, counts: &Counts, places: usize) -> Result<(), String> {
+    if counts.keys().any(|wanted| matches!(wanted, Trait::Coastal | Trait::Island)) {
+        return Err(format!("{key} cannot give `coastal` or `island`, which follow from the shape of the land"));
+    }
+    let sites = counts.iter().filter(|(wanted, _)| wanted.is_site()).map(|(_, &count)| usize::from(count)).sum();
+    let needed = counts.values().map(|&count| count.into()).fold(sites, usize::max);
+    if needed > places { Err(format!("{key} asks for {needed}, but there is room for only {places}")) } else { Ok(()) }
+}
+
+/// Whether a territory with some traits can take another.
+fn suits(traits: &BTreeSet<Trait>, wanted: Trait) -> bool {
+    let clashes = |other: &Trait| *other == wanted || (other.is_site() && wanted.is_site());
+    !traits.iter().any(clashes) && (wanted != Trait::Port || traits.contains(&Trait::Coastal))
+}
+
+/// So many percent of a number, to the nearest whole.
+fn share(whole: usize, percent: u8) -> usize {
+    (whole * usize::from(percent) + 50) / 100
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::chance::Chance;
-use super::{Recipe, grid};
+use super::{Hexes, grid};
 use crate::engine::map::Cell;
 
 /// Each capital is placed at one fixed distance from an earlier one and no nearer to any other, so every realm's
 /// nearest rival is equally far away.
-pub fn place(recipe: &Recipe, players: usize, chance: &mut Chance) -> Vec<Cell> {
+pub fn place(recipe: &Hexes, players: usize, chance: &mut Chance) -> Vec<Cell> {
     // From seven players a realm can be ringed by rivals, and must find its share of land between them. With fewer,
     // every realm can grow seaward, so capitals may stand in more ways.
     let least_area = i32::from(recipe.land_per_player) * if players < 7 { 13 } else { 15 } / 16;

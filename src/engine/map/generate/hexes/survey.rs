@@ -32,7 +32,14 @@ pub fn survey(island: &Island, relief: &Relief, chance: &mut Chance) -> Map {
         borders.sort_by_key(|border| border.to);
         let placed = Cell(cell.0 - west, cell.1 - north);
         let forest = forest.contains(&cell);
-        Territory { name: name(placed), terrain, forest, borders, cells: vec![placed], ..Territory::default() }
+        Territory {
+            name: grid::reference(placed),
+            terrain,
+            forest,
+            borders,
+            cells: vec![placed],
+            ..Territory::default()
+        }
     };
 
     // The first capitals placed are the central ones, which no seat should count on.
@@ -70,15 +77,4 @@ fn forest(island: &Island, chance: &mut Chance) -> BTreeSet<Cell> {
     let mut cells: Vec<_> = island.land.iter().copied().filter(|cell| !island.capitals.contains(cell)).collect();
     cells.sort_by_cached_key(|&cell| Reverse(damp.at(cell)));
     cells.into_iter().take(island.land.len() / 4).collect()
-}
-
-/// A grid reference as on a spreadsheet: A1, B7, AA12.
-fn name(cell: Cell) -> String {
-    let mut letters = String::new();
-    let mut column = cell.0;
-    while column >= 0 {
-        letters.insert(0, char::from(b'A' + (column % 26) as u8));
-        column = column / 26 - 1;
-    }
-    format!("{letters}{}", grid::row(cell) + 1)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pathfinding::prelude::bfs_reach;
 
 use super::chance::{Chance, Noise};
-use super::{Recipe, capitals, grid};
+use super::{Hexes, capitals, grid};
 use crate::engine::map::Cell;
 
 /// One hex of room, in parts that divide evenly among any capitals that are equally near to it.
@@ -21,7 +21,7 @@ pub struct Island {
 }
 
 impl Island {
-    pub fn raise(recipe: &Recipe, players: usize, chance: &mut Chance) -> Self {
+    pub fn raise(recipe: &Hexes, players: usize, chance: &mut Chance) -> Self {
         let capitals = capitals::place(recipe, players, chance);
         let wanted = usize::from(recipe.land_per_player) * players;
         let mut ground = Ground::new(&capitals, chance.noise(2));

@@ -61,3 +61,19 @@ pub fn ways([a, b, c]: Corner) -> [(Edge, Corner); 3] {
 pub fn row(Cell(q, r): Cell) -> i16 {
     r + q.div_euclid(2)
 }
+
+/// The cell in a column and a [`row`].
+pub fn at(column: i16, row: i16) -> Cell {
+    Cell(column, row - column.div_euclid(2))
+}
+
+/// A grid reference as on a spreadsheet: A1, B7, AA12.
+pub fn reference(cell: Cell) -> String {
+    let mut letters = String::new();
+    let mut column = cell.0;
+    while column >= 0 {
+        letters.insert(0, char::from(b'A' + (column % 26) as u8));
+        column = column / 26 - 1;
+    }
+    format!("{letters}{}", row(cell) + 1)
+}

@@ -1,0 +1,180 @@
+//! Starts dealt on a map that someone drew.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::chance::Chance;
+use super::graph::{FAR, Graph};
+use super::{Counts, MOST_PLAYERS, check_counts, share, within};
+use crate::engine::ids::TerritoryId;
+use crate::engine::map::{BorderKind, Map, Trait, file};
+use crate::engine::names;
+
+const ATTEMPTS: usize = 120;
+/// Homelands this many steps apart are far enough, and farther would only delay the war.
+const WELL_APART: i32 = 3;
+
+/// `[map.drawn]`
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Drawn {
+    /// The name of a built-in map.
+    pub file: String,
+    /// The territories that each realm starts with.
+    pub homeland: u8,
+    /// Whether armies cross the sea routes without ships.
+    #[serde(default)]
+    pub straits: bool,
+    /// Groups of continents, which get a start each in turn.
+    #[serde(default)]
+    pub theatres: Vec<Vec<String>>,
+    /// How many territories of each homeland have a trait.
+    #[serde(default)]
+    pub home: Counts,
+    /// What percentage of the other territories have it.
+    #[serde(default)]
+    pub neutrals: Counts,
+}
+
+impl Drawn {
+    pub(super) fn check(&self) -> Result<(), String> {
+        within("homeland", self.homeland, 1, 12)?;
+        within("the number of theatres", self.theatres.len(), 0, 8)?;
+        check_counts("home", &self.home, self.homeland.into())?;
+        check_counts("neutrals", &self.neutrals, 100)?;
+        let map = self.map()?;
+        let least = self.theatres.len().max(2);
+        match (2..=least).try_for_each(|players| Dealer::new(self, &map).sure_deal(players).map(drop)) {
+            Some(()) => Ok(()),
+            None => Err(format!("there is no room for {least} homelands of {}; make them smaller", self.homeland)),
+        }
+    }
+
+    pub(super) fn most_players(&self) -> usize {
+        let Ok(map) = self.map() else { return 0 };
+        let dealer = Dealer::new(self, &map);
+        (2..=MOST_PLAYERS).take_while(|&players| dealer.sure_deal(players).is_some()).last().unwrap_or(0)
+    }
+
+    /// The map with no starts yet.
+    fn map(&self) -> Result<Map, String> {
+        let text = names::find(&self.file, file::BUILT_IN).map_err(|miss| miss.explain("built-in map"))?;
+        let listed = |faults: Vec<file::Fault>| faults.iter().map(|fault| format!("{fault}\n")).collect::<String>();
+        let mut map = file::read(text).map_err(listed)?;
+        for (theatre, group) in (0..).zip(&self.theatres) {
+            for name in group {
+                let named = map.continents.iter_mut().map(|continent| (continent.name.clone(), continent));
+                let continent = names::find(name, named).map_err(|miss| miss.explain("continent"))?;
+                if continent.theatre.replace(theatre).is_some() {
+                    return Err(format!("theatres lists {name} twice"));
+                }
+            }
+        }
+        for territory in map.territories.iter_mut().filter(|_| self.straits) {
+            for border in territory.borders.iter_mut().filter(|border| border.kind == BorderKind::SeaRoute) {
+                border.kind = BorderKind::Strait;
+                territory.traits.remove(&Trait::Island);
+            }
+        }
+        Ok(map)
+    }
+}
+
+pub fn generate(recipe: &Drawn, players: usize, chance: &mut Chance) -> Map {
+    let mut map = recipe.map().unwrap_or_default();
+    let dealer = Dealer::new(recipe, &map);
+    let deals = (0..ATTEMPTS).filter_map(|_| dealer.deal(players, chance));
+    let best = deals.min_by_key(|deal| dealer.flaws(deal));
+    let mut homelands = best.or_else(|| dealer.sure_deal(players)).unwrap_or_default();
+    // The first dealt has the freest choice, which no seat should count on.
+    chance.shuffle(&mut homelands);
+
+    let mut neutrals: Vec<_> = (0..map.territories.len()).filter(|at| !homelands.concat().contains(at)).collect();
+    neutrals.retain(|&at| map.territories[at].terrain.is_habitable());
+    let shares = recipe.neutrals.iter().map(|(&wanted, &percent)| (&neutrals, wanted, share(neutrals.len(), percent)));
+    let homes = homelands.iter().flat_map(|land| recipe.home.iter().map(move |(&of, &n)| (land, of, n.into())));
+    for (land, wanted, count) in homes.chain(shares) {
+        let mut land = land.clone();
+        chance.shuffle(&mut land);
+        land.retain(|&at| super::suits(&map.territories[at].traits, wanted));
+        for &at in land.iter().take(count) {
+            map.territories[at].traits.insert(wanted);
+        }
+    }
+    map.homelands = homelands.iter().map(|land| land.iter().map(|&at| TerritoryId(at as u16)).collect()).collect();
+    map.starts = map.homelands.iter().map(|land| land[0]).collect();
+    map
+}
+
+struct Dealer {
+    size: usize,
+    theatres: usize,
+    /// A homeland is joined by land, so that its army can reach all of it.
+    by_land: Graph,
+    /// By land or by sea.
+    steps: Vec<Vec<i32>>,
+    /// For each territory, its theatre, or `None` if it can be in no homeland.
+    theatre: Vec<Option<usize>>,
+    capitals: Vec<usize>,
+}
+
+impl Dealer {
+    fn new(recipe: &Drawn, map: &Map) -> Self {
+        let by_land = Graph(map.ids().map(|at| map.land_neighbours(at).map(TerritoryId::index).collect()).collect());
+        let any_way = Graph(map.ids().map(|at| map.neighbours(at).map(TerritoryId::index).collect()).collect());
+        let theatre = |at| match map.continent(at).and_then(|continent| continent.theatre) {
+            _ if !map[at].terrain.is_habitable() => None,
+            theatre => theatre.map(usize::from).or(recipe.theatres.is_empty().then_some(0)),
+        };
+        // Where ships matter, every capital can launch them.
+        let ships = map.ids().any(|at| map.sea_routes(at).next().is_some());
+        let size = usize::from(recipe.homeland);
+        let fit = |&at: &TerritoryId| match map.starts[..] {
+            [] => (!ships || map[at].has(Trait::Coastal)) && map.steps_by_land(at).len() >= size,
+            _ => map.starts.contains(&at),
+        };
+        Self {
+            size,
+            theatres: recipe.theatres.len().max(1),
+            by_land,
+            steps: any_way.all_steps(),
+            theatre: map.ids().map(theatre).collect(),
+            capitals: map.ids().filter(fit).map(TerritoryId::index).collect(),
+        }
+    }
+
+    /// A deal that needs no luck from the campaign's seed, so that the most players is a promise.
+    fn sure_deal(&self, players: usize) -> Option<Vec<Vec<usize>>> {
+        let chance = &mut Chance::new([0; 32]);
+        (0..ATTEMPTS).find_map(|_| self.deal(players, chance))
+    }
+
+    /// One try. It fails if two capitals would be neighbours or a homeland is hemmed in.
+    fn deal(&self, players: usize, chance: &mut Chance) -> Option<Vec<Vec<usize>>> {
+        let mut capitals: Vec<usize> = Vec::new();
+        for seat in 0..players {
+            let apart = |at: usize| capitals.iter().map(|&other| self.steps[at][other]).min().unwrap_or(FAR);
+            let free = self.capitals.iter().copied().filter(|&at| apart(at) > 1);
+            let enough = 2 + chance.below(4);
+            let free = free.filter(|&at| self.theatre[at] == Some(seat % self.theatres));
+            capitals.push(chance.least(free, |&at| Reverse(apart(at).min(enough)))?);
+        }
+        let homelands = self.by_land.homelands(&capitals, self.size, |seat, at| {
+            let (own, steps) = (capitals[seat], &self.steps[at]);
+            let rival = capitals.iter().filter(|&&other| other != own).map(|&other| steps[other]).min().unwrap_or(0);
+            (self.theatre[at] == self.theatre[own]).then(|| 3 * steps[own] - 2 * rival.min(4) + chance.below(4))
+        });
+        homelands.iter().all(|land| land.len() == self.size).then_some(homelands)
+    }
+
+    /// How many homelands touch another, and then how far the gaps are from what they should be.
+    fn flaws(&self, homelands: &[Vec<usize>]) -> (usize, i32) {
+        let gap = |land: &Vec<usize>| {
+            let others = homelands.iter().filter(|&other| other != land).flatten();
+            others.flat_map(|&other| land.iter().map(move |&at| self.steps[at][other])).min().unwrap_or(0)
+        };
+        let gaps: Vec<_> = homelands.iter().map(gap).collect();
+        (gaps.iter().filter(|&&gap| gap == 1).count(), gaps.iter().map(|gap| (gap - WELL_APART).pow(2)).sum())
+    }
+}
