@@ -5,11 +5,17 @@
 mod bot;
 mod campaign;
 mod case;
+mod cli;
+mod discord;
 mod engine;
+mod files;
 mod practice;
 mod present;
 mod settings;
 mod simulate;
+mod store;
+
+pub use cli::main;
 
 /// The modules, for this crate's own tests and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]
@@ -38,5 +44,8 @@ pub mod internals {
     }
     pub mod simulate {
         pub use crate::simulate::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
     }
 }

@@ -23,6 +23,7 @@ use self::position::Position;
 use self::source::{Fields, Source};
 use self::turns::Turn;
 use crate::engine::rulebook::{self, Rulebook, Variant};
+use crate::files;
 
 /// A case file that has been read and found sound.
 pub struct Case {
@@ -76,7 +77,7 @@ fn print(path: &Path, played: &Result<Report, Vec<Fault>>, out: &mut dyn Write) 
 
 impl Case {
     pub fn load(path: &Path) -> Result<Self, Vec<Fault>> {
-        let text = read_file(path).map_err(|text| vec![Fault { line: None, text }])?;
+        let text = files::read(path).map_err(|error| vec![Fault { line: None, text: format!("{error:#}") }])?;
         Source::read(&text, |top| Self::read(top, path))
     }
 
@@ -88,7 +89,8 @@ impl Case {
     fn read(top: &Fields, path: &Path) -> Option<Self> {
         let title = top.get("title").and_then(|title| title.text());
         let named = top.need("rulebook", "such as `rulebook = \"banners\"`");
-        let book = named.and_then(|node| node.or_fault(find_rulebook(node.text()?, path)));
+        let find = |name| files::rulebook(name, &path.with_file_name("")).map_err(|error| format!("{error:#}"));
+        let book = named.and_then(|node| node.or_fault(find(node.text()?)));
         // The default rulebook stands in for a bad one, so that the rest of the file is still checked.
         let book = book.or_else(|| Rulebook::parse(rulebook::BUILT_IN[0].1).ok())?;
         let option = |node: source::Node| node.or_fault(book.option(node.text()?).map_err(|m| m.explain("option")));
@@ -106,21 +108,4 @@ impl Case {
         }
         Some(Self { title: title.map_or_else(|| path.display().to_string(), String::from), position, start, turns })
     }
-}
-
-fn read_file(path: &Path) -> Result<String, String> {
-    std::fs::read_to_string(path).map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidData => "the file is not UTF-8 text; save it as UTF-8".into(),
-        _ => format!("the file cannot be read: {error}"),
-    })
-}
-
-/// A built-in rulebook, or a file of house rules named from the case's folder.
-fn find_rulebook(name: &str, case: &Path) -> Result<Rulebook, String> {
-    let text = if name.to_lowercase().ends_with(".toml") {
-        read_file(&case.with_file_name("").join(name)).map_err(|fault| format!("rulebook `{name}`: {fault}"))?
-    } else {
-        rulebook::built_in(name).map_err(|miss| miss.explain("rulebook"))?.1.into()
-    };
-    Rulebook::parse(&text).map_err(|faults| format!("rulebook `{name}`: {faults}"))
 }

@@ -49,7 +49,6 @@ pub async fn run(file: Option<&Path>) -> anyhow::Result<ExitCode> {
 }
 
 async fn play_file(file: &Path, pictures: &Path, out: &mut (dyn Write + Send)) -> Result<(), Failure> {
-    let bytes = std::fs::read(file).map_err(|error| Failure::bad(format!("cannot read the transcript: {error}")))?;
-    let text = transcript::decode(&bytes).ok_or_else(|| Failure::bad("this is not text; save it as UTF-8"))?;
+    let text = crate::files::read(file).map_err(|error| Failure::bad(format!("{error:#}")))?;
     transcript::play_against::<Bot>(&text, file.parent().unwrap_or(Path::new("")), Some(pictures), out).await
 }

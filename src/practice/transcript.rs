@@ -20,16 +20,6 @@ pub struct Line<'a> {
     pub step: Step,
 }
 
-/// Reads UTF-8, or the UTF-16 that Windows tools write, which its byte order mark gives away.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes.into()).ok(),
-    };
-    String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-}
-
 /// Reads every line before any is played, so that a typo near the end costs no time.
 pub fn read<'a>(text: &'a str, reader: &mut Reader) -> Result<Vec<Line<'a>>, Failure> {
     let numbered = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(quoting::without_comment));

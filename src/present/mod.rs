@@ -13,6 +13,7 @@ pub mod reference;
 pub mod screens;
 pub mod text;
 
+pub use orders::miss;
 pub use text::plain;
 
 use crate::engine::ids::{RealmId, TerritoryId};

@@ -16,6 +16,7 @@ pub use self::tally::Tally;
 use crate::engine::dice::Secret;
 use crate::engine::names;
 use crate::engine::rulebook::{self, Fog, Rulebook, Variant};
+use crate::files;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
@@ -59,7 +60,7 @@ impl Args {
     pub fn play(&self) -> anyhow::Result<Tally> {
         let Self { players, random, .. } = *self;
         ensure!(random <= players, "--random is {random}, but there are only {players} players; lower it");
-        let book = load(&self.rulebook)?;
+        let book = files::rulebook(&self.rulebook, Path::new(""))?;
         let options = self.options.iter().map(|typed| option(&book, typed)).collect::<anyhow::Result<_>>()?;
         let variant = Variant { fog: self.fog, options, ..Variant::default() };
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
@@ -74,20 +75,6 @@ impl Args {
         bar.finish_and_clear();
         Ok(tally)
     }
-}
-
-/// A built-in name has no dot or slash, so `banners.toml` and `./banners` are files.
-fn load(typed: &str) -> anyhow::Result<Rulebook> {
-    let is_path = typed.contains(['.', '/']);
-    let text = match rulebook::built_in(typed) {
-        Ok((_, text)) if !is_path => text.into(),
-        Err(miss) if !is_path && !Path::new(typed).exists() => {
-            let known = rulebook::BUILT_IN.map(|(name, _)| name).join(", ");
-            anyhow::bail!("{}\nGive a rulebook file, or one of: {known}", miss.explain("rulebook"));
-        }
-        _ => std::fs::read_to_string(typed).with_context(|| format!("cannot read the rulebook file `{typed}`"))?,
-    };
-    Rulebook::parse(&text).map_err(|faults| anyhow!("`{typed}` is not a valid rulebook:\n{faults}"))
 }
 
 fn option(book: &Rulebook, typed: &str) -> anyhow::Result<String> {

@@ -213,7 +213,7 @@ fn a_file_that_is_not_toml_is_bad() {
     assert_ends(POSITION.replacen("= ", "=\u{a0}", 1), 2, &["line 1: this is not valid TOML: the line has a no-break"]);
     assert_ends("rulebook = \u{201c}banners\u{201d}", 2, &["curly quotes"]);
     assert_ends("", 2, &["needs `rulebook`", "needs `territories`"]);
-    assert_ends(b"\xff\xfer\0", 2, &["save it as UTF-8"]);
+    assert_ends(b"title = \"caf\xe9\"", 2, &["save it as UTF-8"]);
     assert_eq!(case::run(Path::new("no/such/case.toml"), &mut Vec::new()), ExitCode::from(2));
 }
 

@@ -49,6 +49,21 @@ impl Screens<'_> {
         ]
     }
 
+    /// A realm's first message. `lands` is what its land was found to hold.
+    pub fn welcome(&self, lands: String) -> Message {
+        let (voice, view) = (self.voice, self.voice.view);
+        let realm = view.realm.map(|realm| voice.flag(realm)).unwrap_or_default();
+        let capital = view.capital.map(|at| format!(" Your capital is {}.", voice.place(at))).unwrap_or_default();
+        Message::new(stack([
+            format!("## Welcome to {}", escape(&self.heading.name)),
+            format!("You rule {realm}.{capital} {}", voice.rules.book.about),
+            "Each turn, press **Give orders** and pick one for each force. Everyone's are secret, and run together. \
+             If you meet an enemy, I will send you the battle to play on the table."
+                .into(),
+            lands,
+        ]))
+    }
+
     /// Opens a turn for a realm, under the news of the one before.
     pub fn card(&self, news: String) -> Message {
         let (voice, view) = (self.voice, self.voice.view);

@@ -1,0 +1,113 @@
+//! Commands that read a campaign's history: the inbox, the log and the export.
+
+use anyhow::Result;
+
+use super::diplomacy::quoted;
+use super::record::Record;
+use super::request::{Answer, Command, refuse, say};
+use super::storage::parse;
+use super::{Campaign, Service};
+use crate::engine::ids::RealmId;
+use crate::present::control::{Action, CampaignId};
+use crate::present::message::{Entry, Message, UserId};
+use crate::present::text::{clip, count, escape, lines, stack};
+use crate::store::{Letter, Report};
+
+/// The part of the history that a command needs, and that its caller may read.
+#[derive(Default)]
+pub struct Archive {
+    pub letters: Vec<Letter>,
+    pub reports: Vec<Report>,
+    /// Every step's input and rolls, as JSON.
+    pub steps: Vec<(String, String)>,
+}
+
+/// The command that a control stands for, if it is one of these.
+pub fn behind(action: Action, picked: Option<&str>) -> Option<Command> {
+    match action {
+        Action::Export => Some(Command::Export),
+        Action::Inbox | Action::Correspondent(_) => Some(Command::Inbox { with: picked.map(String::from) }),
+        _ => None,
+    }
+}
+
+impl Service {
+    pub(super) async fn fetch_archive(&self, id: CampaignId, user: UserId, command: &Command) -> Result<Archive> {
+        let (store, mut archive) = (&self.store, Archive::default());
+        let realm = async || -> Result<Option<u8>> {
+            let record = store.record(id.0).await?.map(|text| parse::<Record>("record", &text)).transpose()?;
+            Ok(record.and_then(|record| record.realm_of(user)).map(|realm| realm.0))
+        };
+        match *command {
+            Command::Inbox { .. } => archive.letters = store.letters(id.0, realm().await?).await?,
+            Command::Log { turn } => archive.reports = store.reports(id.0, realm().await?, turn).await?,
+            Command::Export => archive.steps = store.history(id.0).await?,
+            _ => {}
+        }
+        Ok(archive)
+    }
+}
+
+impl Campaign {
+    pub(super) fn inbox(&self, realm: RealmId, with: Option<&str>, archive: Archive) -> Answer {
+        const MOST_SHOWN: usize = 10;
+        let eyes = self.eyes(Some(realm));
+        let (voice, screens) = (eyes.voice(), eyes.screens());
+        let read = |letter: &&Letter| letter.sender == realm.0 || letter.arrives <= self.state.turn;
+        let between = |other: RealmId| -> Vec<&Letter> {
+            archive.letters.iter().filter(read).filter(|it| it.sender == other.0 || it.recipient == other.0).collect()
+        };
+        let author = |it: &Letter| if it.sender == realm.0 { "You".into() } else { voice.realm(RealmId(it.sender)) };
+        if let Some(other) = with.map(|typed| self.named_realm(typed)).transpose()?.filter(|&other| other != realm) {
+            let letters = between(other);
+            let earlier = letters.len().saturating_sub(MOST_SHOWN);
+            let letter = |it: &&Letter| format!("**{}**, turn {}:\n{}", author(it), it.sent, quoted(&it.text));
+            let text = stack([
+                format!("## Letters with {}", voice.flag(other)),
+                match (letters.len(), earlier) {
+                    (0, _) => "None yet.".into(),
+                    (_, 0) => String::new(),
+                    (all, _) => format!("-# The last {MOST_SHOWN} of {all}."),
+                },
+                lines(letters[earlier..].iter().map(letter)),
+            ]);
+            let write = screens.button(if letters.is_empty() { "Write" } else { "Reply" }, Action::Letter(other));
+            let may_ally = self.rules.mechanics.has("alliances") && !eyes.view.is_friend(other);
+            let ally = may_ally.then(|| screens.button("Offer an alliance", Action::Ally(other)));
+            return Ok(Message::new(text).buttons(std::iter::once(write).chain(ally)).into());
+        }
+        let others = || eyes.view.realm_ids().filter(|&other| other != realm);
+        let summary = |other| {
+            let letters = between(other);
+            let last = letters.last()?;
+            let words = escape(&clip(&last.text.replace('\n', " "), 120));
+            Some(format!("{}, {}. {}: {words}", voice.flag(other), count(letters.len(), "letter"), author(last)))
+        };
+        let summaries = lines(others().filter_map(summary));
+        let entries: Vec<_> = others().map(|other| Entry::new(&voice.realm(other), eyes.view.name(other))).collect();
+        let text =
+            stack(["## Letters".into(), if summaries.is_empty() { "You have none yet.".into() } else { summaries }]);
+        Ok(Message::new(text)
+            .menu("Read or write to…", &entries, |part| screens.control(Action::Correspondent(part)))
+            .into())
+    }
+
+    pub(super) fn log(&self, turn: Option<i64>, archive: Archive) -> Answer {
+        self.started()?;
+        let now = self.state.turn;
+        let Some(first) = archive.reports.first() else {
+            return match turn {
+                Some(turn) if !(0..=now.into()).contains(&turn) => {
+                    refuse(format!("There is no turn {turn}. Choose from 1 to {now}."))
+                }
+                _ => say("There is nothing to report for that turn yet."),
+            };
+        };
+        let section = |title: &str, own: bool| {
+            let texts = lines(archive.reports.iter().filter(|it| it.realm.is_some() == own).map(|it| it.text.clone()));
+            if texts.is_empty() { texts } else { format!("### {title}\n{texts}") }
+        };
+        let title = if first.turn == 0 { "## The founding".into() } else { format!("## Turn {}", first.turn) };
+        say(stack([title, section("Your report", true), section("In public", false)]))
+    }
+}

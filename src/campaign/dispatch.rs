@@ -1,0 +1,128 @@
+//! From a command or a control to its use case.
+
+use super::Campaign;
+use super::archive::Archive;
+use super::lookups;
+use super::request::{Answer, Caller, Command, Refused, Reply, Tool, refuse};
+use crate::engine::dice::Secret;
+use crate::engine::ids::DecisionId;
+use crate::engine::ruler::Temper;
+use crate::present::control::{Action, Control};
+
+impl Campaign {
+    pub(super) fn command(&mut self, caller: &Caller, command: Command, archive: Archive, luck: &Secret) -> Answer {
+        let user = caller.user;
+        match command {
+            Command::Join { realm } => self.join(caller, &realm),
+            Command::Leave => self.leave(user),
+            Command::Computers { temper, count } => self.add_computers(user, temper.as_deref(), count),
+            Command::Start => self.start(user),
+            Command::Status => self.status(user),
+            Command::Export => self.export(archive),
+            Command::Order { force, verb, to } => self.order(self.commander(user)?, &force, verb, to.as_deref()),
+            Command::Write { text } => self.write(self.commander(user)?, text.as_deref()),
+            Command::Sheet => self.sheet(self.player(user)?, 0),
+            Command::Clear { force } => self.clear(self.commander(user)?, force.as_deref()),
+            Command::Ready => self.set_ready(self.commander(user)?, true),
+            Command::Suggest => self.suggest(self.commander(user)?, Temper::Moderate),
+            Command::Letter { to, text } => self.send(self.player(user)?, self.named_realm(&to)?, &text),
+            Command::Inbox { with } => self.inbox(self.realm_of(user)?, with.as_deref(), archive),
+            Command::Ally { with } => self.ally(self.player(user)?, self.named_realm(&with)?),
+            Command::Break { with } => self.break_with(self.player(user)?, self.named_realm(&with)?),
+            Command::Battles => self.list_battles(user),
+            Command::Report(score) => {
+                let realm = self.player(user)?;
+                let (battle, verdict) = self.read_score(Some(realm), &score)?;
+                self.report(realm, battle, verdict)
+            }
+            Command::Quick { battle } => {
+                let realm = self.player(user)?;
+                self.ask_quick(realm, self.named_battle(Some(realm), &battle)?)
+            }
+            Command::Roll { table } => self.roll(user, &table, luck),
+            Command::Map => self.map(user),
+            Command::Realm => self.realm(self.realm_of(user)?),
+            Command::Log { turn } => self.log(turn, archive),
+            Command::Rules { topic } => lookups::rules(&self.rules, Some(&self.heading()), topic.as_deref()),
+            Command::Gm(tool) => self.use_tool(caller, tool),
+        }
+    }
+
+    /// `input` is what was picked from a menu or typed into a form.
+    pub(super) fn press(&mut self, caller: &Caller, control: Control, input: Option<String>) -> Answer {
+        self.check(caller, control)?;
+        let (user, input) = (caller.user, input.as_deref());
+        let picked = input.unwrap_or_default();
+        match control.action {
+            Action::Join => match input {
+                Some(name) => self.join(caller, name),
+                None => self.join_form(user).map(Reply::Form),
+            },
+            Action::AddComputer => self.add_computers(user, None, None),
+            Action::Start => self.start(user),
+            Action::Options => self.use_tool(caller, Tool::Option { name: None, state: None }),
+            Action::Switch(_) => self.use_tool(caller, Tool::Option { name: Some(picked.into()), state: None }),
+            Action::Status => self.status(user),
+            Action::Map => self.map(user),
+            Action::Realm => self.realm(self.realm_of(user)?),
+            Action::Rules | Action::Topic(_) => lookups::rules(&self.rules, Some(&self.heading()), input),
+            Action::Orders => self.sheet(self.player(user)?, 0),
+            Action::Sheet(page) => self.sheet(self.player(user)?, page),
+            Action::Give(page, ..) => self.pick_order(self.commander(user)?, picked, page),
+            Action::Decrees => self.decrees(self.commander(user)?),
+            Action::Decree(_) => self.pick_decree(self.commander(user)?, picked),
+            Action::Write => self.write(self.commander(user)?, input),
+            Action::HoldAll => self.hold_all(self.commander(user)?, false),
+            Action::HoldAnyway => self.hold_all(self.commander(user)?, true),
+            Action::Ready => self.set_ready(self.commander(user)?, true),
+            Action::NotReady => self.set_ready(self.commander(user)?, false),
+            Action::Suggest(temper) => self.suggest(self.commander(user)?, temper),
+            Action::Adopt(temper) => self.adopt(self.commander(user)?, temper),
+            Action::Answer(serial, index) => {
+                self.answer(DecisionId { realm: self.player(user)?, serial }, Some(index.into()))
+            }
+            Action::AnswerFromMenu(serial, _) => {
+                self.answer(DecisionId { realm: self.player(user)?, serial }, picked.parse().ok())
+            }
+            Action::Brief(battle) => self.show_brief(self.player(user)?, battle),
+            Action::Scenario(battle) => self.show_scenario(battle),
+            Action::Report(battle, verdict) => self.report(self.player(user)?, battle, verdict),
+            Action::Confirm(battle, verdict) => self.confirm(self.player(user)?, battle, verdict),
+            Action::Dispute(battle) => self.dispute(self.player(user)?, battle),
+            Action::Quick(battle) => self.ask_quick(self.player(user)?, battle),
+            Action::Judge(battle, verdict) => self.judge(user, battle, verdict),
+            Action::Letter(to) => match input {
+                Some(text) => self.send(self.player(user)?, to, text),
+                None => self.letter_form(self.player(user)?, to).map(Reply::Form),
+            },
+            Action::Ally(with) => self.ally(self.player(user)?, with),
+            Action::Decline(with) => self.decline(self.player(user)?, with),
+            // The service answers these from the archive, before any campaign is asked.
+            Action::Choose(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => refuse(STALE),
+        }
+    }
+
+    /// Whether this person may use the control, and it still means what it did.
+    fn check(&self, caller: &Caller, control: Control) -> Result<(), Refused> {
+        let named = match control.action {
+            Action::Letter(realm) | Action::Ally(realm) | Action::Decline(realm) => Some(realm),
+            _ => None,
+        };
+        if control.realm.is_some_and(|owner| self.record.realm_of(caller.user) != Some(owner)) {
+            refuse("That belongs to another realm's player. `/realm` shows what is yours to do.")
+        } else if control.epoch != self.record.epoch
+            || named.is_some_and(|realm| realm.index() >= self.record.seats.len())
+        {
+            refuse(STALE)
+        } else if control.action.expires() && control.turn != self.state.turn {
+            let (then, now) = (control.turn, self.state.turn);
+            refuse(format!(
+                "That was for turn {then}, whose orders have closed. `/orders show` has your sheet for turn {now}."
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+const STALE: &str = "That button is out of date. `/realm` shows what is owed now.";

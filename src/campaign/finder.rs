@@ -1,0 +1,134 @@
+//! Which campaign a command is for. Where several would fit, the caller is asked once, and the command then goes on.
+
+use anyhow::Result;
+
+use super::request::{Caller, Command, Response, refuse, say};
+use super::storage::{json, parse};
+use super::{Service, lookups, questions};
+use crate::engine::dice::Throw;
+use crate::present::control::{Action, CampaignId, Control};
+use crate::present::message::{Button, Entry, MOST_BUTTONS, Message};
+use crate::present::text::escape;
+use crate::store::{Listing, Status};
+
+/// Whom a command is for, which decides what makes one campaign likelier than another.
+#[derive(Clone, Copy)]
+pub enum Audience {
+    Newcomer,
+    Player,
+    Organiser,
+    Anyone,
+}
+
+pub(super) enum Found {
+    None,
+    One(CampaignId),
+    Several(Vec<Listing>),
+}
+
+impl Command {
+    fn audience(&self) -> Audience {
+        match self {
+            Self::Join { .. } | Self::Start | Self::Computers { .. } => Audience::Newcomer,
+            Self::Gm(_) => Audience::Organiser,
+            Self::Status | Self::Export | Self::Battles | Self::Rules { .. } => Audience::Anyone,
+            _ => Audience::Player,
+        }
+    }
+}
+
+impl Service {
+    pub(super) async fn find(&self, caller: &Caller, audience: Audience) -> Result<Found> {
+        type Test = fn(&Listing) -> bool;
+        let [here, live, plays]: [Test; 3] = [|it| it.here, |it| it.status != Status::Over, |it| it.plays];
+        let [lobby, running]: [Test; 2] = [|it| it.status == Status::Lobby, |it| it.status == Status::Running];
+        // An organiser's tool goes by the channel first, so that it never acts on a campaign elsewhere by surprise.
+        let tests: [Test; 4] = match audience {
+            Audience::Newcomer => [live, here, lobby, live],
+            Audience::Player => [plays, live, here, running],
+            Audience::Organiser => [live, here, |it| it.organises, live],
+            Audience::Anyone => [here, live, |it| it.plays || it.organises, live],
+        };
+        let mut listings = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
+        for test in tests {
+            if listings.iter().any(test) {
+                listings.retain(test);
+            }
+        }
+        if listings.len() > 1 {
+            let chosen = self.store.person(caller.user.0).await?.chosen;
+            if !listings.iter().any(|listing| Some(listing.id) == chosen) {
+                return Ok(Found::Several(listings));
+            }
+            listings.retain(|listing| Some(listing.id) == chosen);
+        }
+        Ok(listings.first().map_or(Found::None, |only| Found::One(CampaignId(only.id))))
+    }
+
+    pub(super) async fn route(&self, caller: &Caller, command: Command) -> Result<Response> {
+        let bare_dice = matches!(&command, Command::Roll { table } if table.parse::<Throw>().is_ok());
+        let found = if bare_dice { Found::None } else { self.find(caller, command.audience()).await? };
+        Ok(match (found, command) {
+            (Found::One(id), command) => self.command(id, caller, command).await?,
+            (Found::Several(listings), command) => {
+                self.store.set_choice(caller.user.0, None, Some(&json(&command))).await?;
+                Ok(ask(&listings, "Which campaign is that for? I will remember, until you use `/campaign switch`.")
+                    .into())
+                .into()
+            }
+            (Found::None, Command::Roll { table }) => {
+                questions::free_roll(&lookups::default_rules(), &table, &self.luck()?).into()
+            }
+            (Found::None, Command::Rules { topic }) => {
+                lookups::rules(&lookups::default_rules(), None, topic.as_deref()).into()
+            }
+            (Found::None, _) => refuse(nowhere(caller)).into(),
+        })
+    }
+
+    pub(super) async fn switch(&self, caller: &Caller) -> Result<Response> {
+        let listings = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
+        if listings.is_empty() {
+            return Ok(refuse(nowhere(caller)).into());
+        }
+        let chosen = self.store.person(caller.user.0).await?.chosen;
+        self.store.set_choice(caller.user.0, chosen, None).await?;
+        Ok(Ok(ask(&listings, "Which campaign should your commands go to, when several would fit?").into()).into())
+    }
+
+    pub(super) async fn choose(&self, caller: &Caller, control: Control, picked: Option<String>) -> Result<Response> {
+        let id = picked.and_then(|picked| picked.parse().ok()).unwrap_or(control.campaign.0);
+        let listings = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
+        let Some(listing) = listings.iter().find(|listing| listing.id == id) else {
+            return Ok(refuse("That campaign is no longer one of yours. Use `/campaign switch`.").into());
+        };
+        let pending = self.store.person(caller.user.0).await?.pending;
+        self.store.set_choice(caller.user.0, Some(id), None).await?;
+        match pending.and_then(|command| parse("command", &command).ok()) {
+            // A form cannot follow, but the sheet has the same orders.
+            Some(Command::Write { text: None }) => self.command(CampaignId(id), caller, Command::Sheet).await,
+            Some(command) => self.command(CampaignId(id), caller, command).await,
+            None => Ok(say(format!("Your commands now go to **{}**.", escape(&listing.name))).into()),
+        }
+    }
+}
+
+fn ask(listings: &[Listing], question: &str) -> Message {
+    let control =
+        |id, part| Control { campaign: CampaignId(id), epoch: 0, turn: 0, realm: None, action: Action::Choose(part) };
+    let label = |listing: &Listing| {
+        format!("{}{}", escape(&listing.name), if listing.status == Status::Over { " (over)" } else { "" })
+    };
+    if listings.len() <= MOST_BUTTONS {
+        return Message::new(question).buttons(listings.iter().map(|it| Button::new(&label(it), control(it.id, 0))));
+    }
+    let entries: Vec<_> = listings.iter().map(|it| Entry::new(&label(it), it.id.to_string())).collect();
+    Message::new(question).menu("Campaign", &entries, |part| control(0, part))
+}
+
+fn nowhere(caller: &Caller) -> &'static str {
+    match caller.guild {
+        Some(_) => "This server has no campaign yet. Open one with `/campaign create`.",
+        None => "You are in no campaign yet. In your club's server, use `/campaign join` or `/campaign create`.",
+    }
+}

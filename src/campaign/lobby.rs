@@ -1,0 +1,327 @@
+//! From `/campaign create` to the first turn.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use chrono_tz::Tz;
+
+use super::Campaign;
+use super::calendar::Calendar;
+use super::record::{self, Record, Reports, Seat};
+use super::request::{Answer, Caller, Refused, Reply, Setup, refuse, say};
+use super::schedule::{self, Schedule, Time};
+use crate::engine::dice::Secret;
+use crate::engine::ids::RealmId;
+use crate::engine::map::{Map, generate};
+use crate::engine::names::{self, fold};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules, Variant};
+use crate::engine::ruler::{Ruler, Temper};
+use crate::engine::state::State;
+use crate::present::control::{Action, CampaignId};
+use crate::present::message::{Form, Message, Tone, UserId};
+use crate::present::picture::emblem;
+use crate::present::text::{bullets, count, escape, lines, list, number, quote, stack};
+use crate::present::{self};
+use crate::settings::Limits;
+use crate::store::{Changes, Listing, Status};
+
+const PLAYERS: RangeInclusive<usize> = 2..=40;
+const DEFAULT_TURNS: u32 = 12;
+const MOST_TURNS: u32 = 1000;
+const POINTS: RangeInclusive<u32> = 50..=100_000;
+const LONGEST_CAMPAIGN_NAME: usize = 60;
+const LONGEST_REALM_NAME: usize = 32;
+
+pub const REPORTS: [(&str, Reports); 2] = [("channels", Reports::Channels), ("dm", Reports::Dm)];
+
+/// What a new campaign is given, and must get along with.
+pub struct Founding<'a> {
+    pub id: CampaignId,
+    pub secret: Secret,
+    pub now: Time,
+    pub neighbours: Vec<Listing>,
+    pub limits: &'a Limits,
+}
+
+/// The one of a few words that was typed.
+pub fn one_of<T: Copy>(what: &str, typed: &str, known: &[(&str, T)]) -> Result<T, Refused> {
+    let listed = known.iter().map(|(name, _)| format!("`{name}`"));
+    names::find(typed, known.iter().copied()).map_err(|miss| present::miss(what, &miss, listed).into())
+}
+
+fn tidy_name(what: &str, typed: &str, longest: usize) -> Result<String, Refused> {
+    // Controls and the marks that turn text round would let a name disguise what follows it.
+    let hidden = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let name = typed.replace(hidden, " ").split_whitespace().collect::<Vec<_>>().join(" ");
+    match name.chars().count() {
+        length if length > longest => {
+            refuse(format!("A {what}'s name has at most {longest} characters, and that has {length}."))
+        }
+        _ if fold(&name).is_empty() => refuse(format!("A {what}'s name needs a letter or a digit in it.")),
+        _ => Ok(name),
+    }
+}
+
+fn within(what: &str, typed: i64, range: RangeInclusive<u32>) -> Result<u32, Refused> {
+    let fault = || format!("`{what}` is {typed}, but must be from {} to {}.", range.start(), number(*range.end()));
+    u32::try_from(typed).ok().filter(|value| range.contains(value)).ok_or_else(|| fault().into())
+}
+
+impl Campaign {
+    pub(super) fn create(founding: Founding, caller: &Caller, setup: Setup) -> Result<(Self, Reply), Refused> {
+        let Founding { id, secret, now, neighbours, limits } = founding;
+        let Some(guild) = caller.guild else { return refuse("Use this in a channel of your club's server.") };
+        can_post(caller)?;
+        let name = tidy_name("campaign", &setup.name, LONGEST_CAMPAIGN_NAME)?;
+        let live: Vec<_> = neighbours.iter().filter(|other| other.status != Status::Over).collect();
+        if live.iter().any(|other| fold(&other.name) == fold(&name)) {
+            return refuse(format!("This server already has a campaign called {}. Choose another name.", quote(&name)));
+        } else if live.len() >= limits.campaigns_per_server {
+            let most = count(limits.campaigns_per_server, "campaign");
+            return refuse(format!("A server may have {most} open at once. End one with `/gm end` first."));
+        }
+        let rulebook = setup.rulebook.map_or(Ok(BUILT_IN[0].1), |typed| one_of("rulebook", &typed, &BUILT_IN))?;
+        let book = Rulebook::parse(rulebook)?;
+        let turns = setup.turns.map_or(Ok(DEFAULT_TURNS), |turns| within("turns", turns, 0..=MOST_TURNS))?;
+        let variant = Variant {
+            fog: setup.fog.map(|typed| one_of("fog", &typed, &Fog::ALL.map(|fog| (fog.id(), fog)))).transpose()?,
+            points: setup.points.map(|points| within("points", points, POINTS)).transpose()?,
+            last_turn: Some(turns).filter(|&turns| turns > 0),
+            ..Variant::default()
+        };
+        let schedule = setup.schedule.map_or(Ok(Schedule::default()), |typed| Schedule::parse(&typed))?;
+        let zone = setup.timezone.map_or(Ok(Tz::UTC), |typed| schedule::zone(&typed))?;
+        let rules = Rules::new(book, Map::default(), &variant);
+        let record = Record {
+            version: record::VERSION,
+            channel: caller.channel,
+            status: Status::Lobby,
+            epoch: 0,
+            organisers: [caller.user].into(),
+            seats: Vec::new(),
+            reports: setup.reports.map(|typed| one_of("place for reports", &typed, &REPORTS)).transpose()?,
+            calendar: Calendar::new(schedule, zone, now),
+            fixtures: BTreeMap::new(),
+            known_owners: Vec::new(),
+            name,
+            guild,
+            secret,
+            variant,
+        };
+        let (state, rulebook, changes) = (State::blank(&rules.map, &[]), rulebook.into(), Changes::default());
+        let (drafts, letters) = Default::default();
+        let mut campaign = Self { id, revision: 0, record, rulebook, rules, state, drafts, letters, now, changes };
+        campaign.save_charter();
+        campaign.announce(campaign.lobby());
+        let text = "is open, and you are its organiser. You need not play.\nPress Start once everyone has joined. To play alone or to try it out, join and add a computer ruler.";
+        let reply = campaign.organiser_panel(format!("{} {text}", campaign.name()));
+        Ok((campaign, reply.into()))
+    }
+
+    fn organiser_panel(&self, text: String) -> Message {
+        let heading = self.heading();
+        let options = (!self.rules.book.options.is_empty()).then(|| heading.button("Options", Action::Options));
+        let buttons = [heading.button("Join", Action::Join), heading.button("Add a computer", Action::AddComputer)];
+        let start = heading.button("Start", Action::Start).tone(Tone::Good);
+        Message::new(text).buttons(buttons.into_iter().chain(options).chain([start]))
+    }
+
+    pub(super) fn lobby(&self) -> Message {
+        let (record, heading) = (&self.record, self.heading());
+        let zone = if record.calendar.runs_early() {
+            String::new()
+        } else {
+            format!(" ({})", escape(record.calendar.zone.name()))
+        };
+        let length = record
+            .variant
+            .last_turn
+            .map_or_else(|| "no last turn".into(), |turns| format!("{} in all", count(turns as usize, "turn")));
+        let facts = [
+            format!("Rules: {}. {}", self.rules.book.name, self.rules.book.about),
+            format!("A turn runs {}{zone}; {length}.", record.calendar.schedule),
+            format!("Armies start at {} points. Fog: {}.", number(self.rules.banner_points), self.rules.fog.id()),
+            format!("Organiser: {}", list(record.organisers.iter().map(|user| user.mention()), "and")),
+        ];
+        let text = stack([
+            format!("## {} is open to join", escape(&record.name)),
+            "You give secret orders on a map, and fight the battles on a real table. I am the game master.".into(),
+            bullets(facts),
+            self.roll_call(),
+        ]);
+        Message::new(text)
+            .buttons([heading.button("Join", Action::Join).tone(Tone::Main), heading.button("Rules", Action::Rules)])
+    }
+
+    /// Who rules a realm, to follow its name.
+    pub(super) fn ruled_by(&self, realm: RealmId) -> String {
+        let seat = self.record.seat(realm);
+        let computer = seat.ruler.as_ref().map(|_| "computer".to_string());
+        format!(" ({})", seat.players.iter().map(|user| user.mention()).chain(computer).collect::<Vec<_>>().join(", "))
+    }
+
+    fn roll_call(&self) -> String {
+        let line = |(realm, _)| format!("{} **{}**{}", emblem(realm), self.realm_name(realm), self.ruled_by(realm));
+        lines(self.record.seats().map(line))
+    }
+
+    pub(super) fn in_lobby(&self) -> Result<(), Refused> {
+        match self.record.status {
+            Status::Lobby => Ok(()),
+            Status::Running => {
+                refuse(format!("{} has already started. `/campaign status` shows how it stands.", self.name()))
+            }
+            Status::Over => refuse(format!("{} is over. `/campaign create` opens another.", self.name())),
+        }
+    }
+
+    pub(super) fn join_form(&self, user: UserId) -> Result<Form, Refused> {
+        self.in_lobby()?;
+        Ok(Form {
+            title: "Join the campaign".into(),
+            control: self.heading().control(Action::Join),
+            label: "Realm name".into(),
+            hint: "Redmarch".into(),
+            text: self.record.realm_of(user).map(|realm| self.record.seat(realm).name.clone()).unwrap_or_default(),
+            limit: LONGEST_REALM_NAME as u16,
+        })
+    }
+
+    /// Joining again renames the realm.
+    pub(super) fn join(&mut self, caller: &Caller, typed: &str) -> Answer {
+        self.in_lobby()?;
+        let own = self.record.realm_of(caller.user);
+        let name = self.free_name(typed, own)?;
+        let shown = escape(&name);
+        let seat = Seat { name, players: vec![caller.user], admin: caller.admin, ..Seat::default() };
+        match own {
+            Some(realm) => self.record.seats[realm.index()] = seat,
+            None => self.add_seat(seat)?,
+        }
+        let (who, realms) = (caller.user.mention(), count(self.record.seats.len(), "realm"));
+        self.notice(format!(
+            "{who} {} **{shown}**. That makes {realms}.",
+            if own.is_some() { "now rules" } else { "joins as" }
+        ));
+        let text = format!("You will rule **{shown}**. When the campaign starts, I will send you your map in private.");
+        if self.record.organisers.contains(&caller.user) { Ok(self.organiser_panel(text).into()) } else { say(text) }
+    }
+
+    fn free_name(&self, typed: &str, own: Option<RealmId>) -> Result<String, Refused> {
+        let name = tidy_name("realm", typed, LONGEST_REALM_NAME)?;
+        let taken = self.record.seats().any(|(realm, seat)| Some(realm) != own && fold(&seat.name) == fold(&name));
+        match taken || ["draw", "none"].contains(&fold(&name).as_str()) {
+            true => refuse(format!("The name {} is taken. Choose another.", quote(&name))),
+            false => Ok(name),
+        }
+    }
+
+    fn add_seat(&mut self, seat: Seat) -> Result<(), Refused> {
+        if self.record.seats.len() >= *PLAYERS.end() {
+            return refuse(format!(
+                "These rules have room for {} realms. Open a second campaign for the rest.",
+                PLAYERS.end()
+            ));
+        }
+        self.record.seats.push(seat);
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, user: UserId) -> Answer {
+        self.in_lobby()?;
+        let Some(realm) = self.record.realm_of(user) else {
+            return refuse("You have not joined, so there is nothing to leave.");
+        };
+        self.notice(format!("**{}** has left.", self.realm_name(realm)));
+        self.record.seats.remove(realm.index());
+        say("You have left. You can join again until the campaign starts.")
+    }
+
+    /// With no temper given, the computer rulers alternate.
+    pub(super) fn add_computers(&mut self, user: UserId, temper: Option<&str>, how_many: Option<i64>) -> Answer {
+        self.organiser(user)?;
+        self.in_lobby()?;
+        let temper = temper.map(|typed| one_of("temper", typed, &Temper::ALL.map(|it| (it.id(), it)))).transpose()?;
+        let mut seated = Vec::new();
+        for _ in 0..within("count", how_many.unwrap_or(1), 1..=*PLAYERS.end() as u32)? {
+            let computers = self.record.seats.iter().filter(|seat| seat.ruler.is_some()).count();
+            let temper = temper.unwrap_or(Temper::ALL[computers % Temper::ALL.len()]);
+            let name = computer_names().find_map(|name| self.free_name(&name, None).ok()).unwrap_or_default();
+            seated.push(format!("**{name}** ({})", temper.id()));
+            self.add_seat(Seat { name, ruler: Some(Ruler::new(temper)), ..Seat::default() })?;
+        }
+        let text = format!(
+            "The computer will rule {}. That makes {}.",
+            list(seated, "and"),
+            count(self.record.seats.len(), "realm")
+        );
+        self.notice(text.clone());
+        Ok(self.organiser_panel(text).into())
+    }
+
+    pub(super) fn start(&mut self, user: UserId) -> Answer {
+        self.organiser(user)?;
+        self.in_lobby()?;
+        let seats = self.record.seats.len();
+        if seats < *PLAYERS.start() {
+            let remedy = "Wait for players to join, or add a rival with `/campaign computer`.";
+            return refuse(format!(
+                "It takes {} realms to start, and there {}. {remedy}",
+                PLAYERS.start(),
+                if seats == 1 { "is 1".into() } else { format!("are {seats}") }
+            ));
+        }
+        self.rules.map = generate::generate(&self.rules.book.map, seats, self.record.secret.derive("map").0);
+        self.save_charter();
+        self.record.status = Status::Running;
+        let reports = self.settle_reports();
+        let dice = format!(
+            "-# The dice are sealed, and can be checked at the end against this SHA-256: {}",
+            self.record.secret.fingerprint()
+        );
+        let host = "-# I show no realm's secrets to another, or to the organiser. Whoever hosts the bot can read its database.";
+        self.begin([reports, dice, host.into()].join("\n"));
+        say(format!("Turn 1 is open. Each player is being sent their map.\n{}", self.heading().deadline(self.phase())))
+    }
+
+    /// Decides where private reports go, and says why.
+    fn settle_reports(&mut self) -> String {
+        let admins = self.record.seats().filter(|(_, seat)| seat.admin).map(|(realm, _)| self.realm_name(realm));
+        let admins = list(admins, "and");
+        let reason =
+            format!("the player of {admins} can read every channel, as the server's owner or an administrator");
+        let chosen = self.record.reports;
+        match (
+            self.record.reports.insert(chosen.unwrap_or(if admins.is_empty() {
+                Reports::Channels
+            } else {
+                Reports::Dm
+            })),
+            admins.is_empty(),
+        ) {
+            (Reports::Channels, true) => "Each player has a private channel for their map and reports.".into(),
+            (Reports::Channels, false) => {
+                format!("⚠️ Reports go to private channels, as the organiser chose, but {reason}.")
+            }
+            (Reports::Dm, true) => "Maps and reports come by DM.".into(),
+            (Reports::Dm, false) => format!("Maps and reports come by DM, because {reason}."),
+        }
+    }
+}
+
+pub fn can_post(caller: &Caller) -> Result<(), Refused> {
+    match caller.bot_lacks.as_slice() {
+        [] => Ok(()),
+        lacks => refuse(format!(
+            "I cannot post reports in this channel. Give me {} here, or use another.",
+            list(lacks, "and")
+        )),
+    }
+}
+
+fn computer_names() -> impl Iterator<Item = String> {
+    const STARTS: [&str; 11] =
+        ["Ash", "Dun", "Elder", "Frost", "Grim", "Iron", "Raven", "Salt", "Thorn", "Wolf", "Yew"];
+    const ENDS: [&str; 8] = ["moor", "wick", "fell", "gard", "mark", "vale", "reach", "heath"];
+    (0..STARTS.len() * ENDS.len()).map(|index| format!("{}{}", STARTS[index % STARTS.len()], ENDS[index % ENDS.len()]))
+}

@@ -1,0 +1,173 @@
+//! The organiser's tools. Every use is announced in public, and none shows a secret.
+
+use super::lobby::{can_post, one_of};
+use super::mail::Address;
+use super::request::{Answer, Caller, Refused, Tool, refuse, say};
+use super::storage::json;
+use super::{Campaign, schedule};
+use crate::engine::names::fold;
+use crate::engine::state::Phase;
+use crate::present::control::Action;
+use crate::present::message::{Entry, Message, UserId};
+use crate::present::text::{bullets, list, stack};
+use crate::present::{self};
+use crate::store::Status;
+
+pub const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+
+impl Campaign {
+    pub(super) fn organiser(&self, user: UserId) -> Result<(), Refused> {
+        let organisers = &self.record.organisers;
+        match organisers.contains(&user) {
+            true => Ok(()),
+            false => refuse(format!(
+                "Only an organiser can do that. Ask {}.",
+                list(organisers.iter().map(|it| it.mention()), "or")
+            )),
+        }
+    }
+
+    /// Tells everyone what an organiser did.
+    pub(super) fn proclaim(&mut self, user: UserId, deed: &str) {
+        self.notice(format!("🛠️ The organiser {} {deed}", user.mention()));
+    }
+
+    pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool) -> Answer {
+        let user = caller.user;
+        self.organiser(user)?;
+        match tool {
+            Tool::Resolve => self.resolve(user),
+            Tool::Deadline { when } => self.move_deadline(user, &when),
+            Tool::Pause => self.pause(user),
+            Tool::Resume => self.resume(user),
+            Tool::Option { name, state } => self.switch_option(user, name.as_deref(), state.as_deref()),
+            Tool::Result(score) => {
+                self.running()?;
+                let (battle, verdict) = self.read_score(None, &score)?;
+                self.judge(user, battle, verdict)
+            }
+            Tool::Remove { realm } => self.remove(user, &realm),
+            Tool::Channel => self.move_channel(caller),
+            Tool::End { name } => self.end(user, &name),
+        }
+    }
+
+    fn resolve(&mut self, user: UserId) -> Answer {
+        self.running()?;
+        let phase = match self.phase() {
+            Phase::Orders => "orders",
+            Phase::Decisions => "questions",
+            _ => "battles",
+        };
+        let deed = format!("closed the {phase} of turn {}.", self.state.turn);
+        self.proclaim(user, &deed);
+        self.close_phase()?;
+        say(format!("You {deed}\n{}", self.heading().deadline(self.phase())))
+    }
+
+    fn move_deadline(&mut self, user: UserId, typed: &str) -> Answer {
+        self.running()?;
+        let (phase, calendar) = (self.phase(), &mut self.record.calendar);
+        if calendar.is_paused() {
+            return refuse("The campaign is paused. Use `/gm resume`, and then move the deadline.");
+        }
+        calendar.move_deadline(phase, schedule::when(typed, self.now, calendar.zone)?, self.now);
+        let deadline = self.heading().deadline(phase);
+        self.proclaim(user, &format!("moved the deadline.\n{deadline}"));
+        say(deadline)
+    }
+
+    fn pause(&mut self, user: UserId) -> Answer {
+        self.running()?;
+        if self.record.calendar.is_paused() {
+            return refuse("The campaign is already paused. `/gm resume` starts the clock again.");
+        }
+        self.record.calendar.pause(self.now);
+        self.proclaim(user, "paused the campaign. No deadline runs, and you can still give orders and report results.");
+        say("Paused. `/gm resume` gives every deadline back the time that it had.")
+    }
+
+    /// It also sets the clock of a campaign that was halted by a fault.
+    fn resume(&mut self, user: UserId) -> Answer {
+        self.running()?;
+        let phase = self.phase();
+        let span = self.record.calendar.resume(phase, self.now);
+        for claim in self.record.fixtures.values_mut().filter_map(|fixture| fixture.claim.as_mut()) {
+            claim.stands = claim.stands.map(|stands| stands + span);
+        }
+        self.proclaim(user, &format!("resumed the campaign.\n{}", self.heading().deadline(phase)));
+        self.close_if_ready()?;
+        say(format!("The campaign is running.\n{}", self.heading().deadline(self.phase())))
+    }
+
+    /// With no name it only shows the options, and with no state it flips one.
+    fn switch_option(&mut self, user: UserId, name: Option<&str>, state: Option<&str>) -> Answer {
+        if let Some(typed) = name {
+            if self.record.status != Status::Lobby {
+                self.running()?;
+                self.orders_open()
+                    .map_err(|_| Refused("Options change only while orders are open. Try again next turn.".into()))?;
+            }
+            let known = self.rules.book.options.keys().map(|name| format!("`{name}`"));
+            let name = self.rules.book.option(typed).map_err(|miss| present::miss("option", &miss, known))?.to_string();
+            let was = self.record.variant.options.contains(&name);
+            let on = state.map_or(Ok(!was), |typed| one_of("setting", typed, &SWITCH))?;
+            if on != was {
+                let about = if on { self.rules.book.options[&name].clone() } else { String::new() };
+                self.proclaim(user, format!("switched `{name}` {}. {about}", if on { "on" } else { "off" }).trim_end());
+                if on {
+                    self.record.variant.options.insert(name)
+                } else {
+                    self.record.variant.options.remove(&name)
+                };
+                self.reread_variant();
+            }
+        }
+        let (options, heading) = (&self.rules.book.options, self.heading());
+        let word =
+            |name: &String, flipped| if self.record.variant.options.contains(name) != flipped { "on" } else { "off" };
+        let listed =
+            bullets(options.iter().map(|(name, about)| format!("`{name}` is **{}**. {about}", word(name, false))));
+        let entries: Vec<_> =
+            options.keys().map(|name| Entry::new(&format!("Switch {name} {}", word(name, true)), name)).collect();
+        let text =
+            stack(["## Options".into(), if options.is_empty() { "These rules have none.".into() } else { listed }]);
+        Ok(Message::new(text).menu("Switch an option", &entries, |part| heading.control(Action::Switch(part))).into())
+    }
+
+    fn remove(&mut self, user: UserId, typed: &str) -> Answer {
+        self.in_lobby()?;
+        let realm = self.named_realm(typed)?;
+        let deed = format!("removed **{}** from the lobby.", self.realm_name(realm));
+        self.record.seats.remove(realm.index());
+        self.proclaim(user, &deed);
+        say(format!("You {deed}"))
+    }
+
+    fn move_channel(&mut self, caller: &Caller) -> Answer {
+        can_post(caller)?;
+        self.record.channel = caller.channel;
+        self.changes.unpark.push(json(&Address::Public));
+        self.proclaim(caller.user, "made this the channel for public reports.");
+        say("Public reports now come here, starting with any that I could not post.")
+    }
+
+    /// It cannot be undone, so the organiser types the campaign's name.
+    fn end(&mut self, user: UserId, typed: &str) -> Answer {
+        if fold(typed) != fold(&self.record.name) {
+            return refuse(format!("Ending a campaign cannot be undone. To be sure, give its name: {}.", self.name()));
+        }
+        if self.record.status == Status::Lobby {
+            self.record.status = Status::Over;
+            self.proclaim(user, "closed the lobby.");
+        } else {
+            self.running()?;
+            self.proclaim(user, "ended the campaign. This turn is played out at once, and the count decides.");
+            self.make_this_turn_the_last();
+            while self.phase() != Phase::Over {
+                self.close_phase()?;
+            }
+        }
+        say(format!("{} is over.", self.name()))
+    }
+}

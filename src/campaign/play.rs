@@ -1,0 +1,166 @@
+//! Stepping the engine: one input from a person or the clock, then every input that needs nobody.
+
+use super::Campaign;
+use super::publish::Before;
+use super::request::Refused;
+use super::storage::json;
+use crate::engine::events::Event;
+use crate::engine::ids::RealmId;
+use crate::engine::state::Phase;
+use crate::engine::turn::{self, Input, Step};
+use crate::engine::view::{Note, View};
+use crate::store::{self, Status};
+
+impl Campaign {
+    /// Founds the realms and opens turn 1. `notes` go under the public announcement.
+    pub(super) fn begin(&mut self, notes: String) {
+        let names: Vec<_> = self.record.seats.iter().map(|seat| seat.name.clone()).collect();
+        let step = turn::start(&self.rules, &names, &self.record.secret);
+        let mut events = self.keep(None, step);
+        events.extend(self.run_on().unwrap_or_default());
+        self.publish_start(&events, notes);
+    }
+
+    /// Applies the inputs in order, runs on as far as the game goes by itself, and tells everyone what they may know.
+    pub(super) fn apply(&mut self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Event>, Refused> {
+        let (before, mut events) = (Before::of(self), Vec::new());
+        for input in inputs {
+            events.extend(self.step(input)?);
+        }
+        events.extend(self.run_on()?);
+        self.publish(&before, &events);
+        Ok(events)
+    }
+
+    /// Ends the current phase, with a default for whatever is missing.
+    pub(super) fn close_phase(&mut self) -> Result<(), Refused> {
+        let inputs = match self.phase() {
+            Phase::Orders => vec![self.gather_orders()],
+            Phase::Decisions => vec![Input::Expire],
+            Phase::Battles => self.state.open_battles().map(|battle| self.unplayed(battle.id)).collect(),
+            Phase::Over => return Ok(()),
+        };
+        self.apply(inputs).map(drop)
+    }
+
+    /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
+    pub(super) fn awaited(&self) -> Vec<RealmId> {
+        let owes_result = |realm| {
+            self.state.open_battles().filter(|battle| battle.side(realm).is_some()).any(|battle| {
+                let claim = self.record.fixtures.get(&battle.id).and_then(|fixture| fixture.claim.as_ref());
+                claim.is_none_or(|claim| claim.stands.is_some() && !claim.agreed.contains(&realm))
+            })
+        };
+        let owes = |&realm: &RealmId| match self.phase() {
+            Phase::Orders => !self.drafts.get(&realm).is_some_and(|draft| draft.ready),
+            Phase::Battles => owes_result(realm),
+            Phase::Decisions | Phase::Over => false,
+        };
+        self.state.world.living().into_iter().filter(|&realm| self.is_played(realm)).filter(owes).collect()
+    }
+
+    /// Runs the turn if nobody is awaited and the schedule lets it. Says whether it did.
+    pub(super) fn close_if_ready(&mut self) -> Result<bool, Refused> {
+        let calendar = &self.record.calendar;
+        let ready =
+            self.phase() == Phase::Orders && self.drafts.values().any(|draft| draft.ready) && self.awaited().is_empty();
+        let closes = ready && calendar.runs_early() && !calendar.is_paused();
+        if closes {
+            self.close_phase()?;
+        }
+        Ok(closes)
+    }
+
+    pub(super) fn make_this_turn_the_last(&mut self) {
+        self.record.variant.last_turn = Some(self.state.turn);
+        self.reread_variant();
+    }
+
+    fn gather_orders(&mut self) -> Input {
+        let living = self.state.world.living();
+        let anyone_plays = self.record.seats.iter().any(|seat| !seat.players.is_empty());
+        // Computer rulers do not play on for an empty room.
+        if anyone_plays && living.iter().all(|&realm| self.record.seat(realm).players.is_empty()) {
+            self.make_this_turn_the_last();
+        }
+        let dice = self.record.secret.derive("rulers");
+        let sheet = |realm: RealmId| match &mut self.record.seats[realm.index()].ruler {
+            Some(ruler) => (realm, ruler.orders(&self.rules, &View::of(&self.rules, &self.state, Some(realm)), &dice)),
+            None => (realm, self.drafts.get(&realm).map(|draft| draft.sheet.clone()).unwrap_or_default()),
+        };
+        Input::Close(living.into_iter().map(sheet).collect())
+    }
+
+    fn run_on(&mut self) -> Result<Vec<Event>, Refused> {
+        let mut events = Vec::new();
+        while let Some(input) = self.automatic_input() {
+            events.extend(self.step(input)?);
+        }
+        Ok(events)
+    }
+
+    fn automatic_input(&self) -> Option<Input> {
+        let (rules, state) = (&self.rules, &self.state);
+        let ruler = |realm| Some((self.record.seat(realm).ruler.as_ref()?, View::of(rules, state, Some(realm))));
+        let answer = || {
+            state.open_decisions().find_map(|decision| {
+                let (ruler, view) = ruler(decision.id.realm)?;
+                Some(Input::Answer(decision.id, ruler.answer(rules, &view, decision)))
+            })
+        };
+        let unattended = || {
+            let battle = state.open_battles().find(|battle| self.people_in(battle.id).is_empty())?;
+            Some(Input::Quick(battle.id))
+        };
+        let treaty = |from| {
+            let (ruler, view) = ruler(from)?;
+            let unanswered = |note: &Note| match *note {
+                Note::OfferedUs(to) if !view.notes.contains(&Note::WeOffered(to)) => Some(to),
+                _ => None,
+            };
+            let to = view.notes.iter().find_map(unanswered)?;
+            Some(if ruler.accepts_alliance(rules, &view, to) {
+                Input::Consent { from, to }
+            } else {
+                Input::Decline { from, to }
+            })
+        };
+        match state.phase() {
+            Phase::Over => None,
+            Phase::Orders => state.world.living().into_iter().find_map(treaty),
+            _ => answer()
+                .or_else(unattended)
+                .or_else(|| self.record.calendar.is_overdue(self.now).then_some(Input::Expire)),
+        }
+    }
+
+    fn step(&mut self, input: Input) -> Result<Vec<Event>, Refused> {
+        let step = turn::advance(&self.rules, self.state.clone(), &input, &self.record.secret)?;
+        if matches!(input, Input::Close(_)) {
+            self.record.calendar.close_orders(self.now);
+        }
+        Ok(self.keep(Some(&input), step))
+    }
+
+    /// Stores a step, and sets the deadline of whatever it began.
+    fn keep(&mut self, input: Option<&Input>, Step { state, events, rolls }: Step) -> Vec<Event> {
+        let old = std::mem::replace(&mut self.state, state);
+        let (state, record) = (&self.state, &mut self.record);
+        if state.turn != old.turn {
+            record.calendar.open_turn(self.now);
+            self.drafts.clear();
+        }
+        if state.open_decisions().any(|decision| old.open_decisions().all(|known| known.id != decision.id)) {
+            record.calendar.ask(self.now);
+        } else if state.phase() != old.phase() {
+            record.calendar.mark_told(self.now);
+        }
+        if state.phase() == Phase::Over {
+            record.status = Status::Over;
+        }
+        record.fixtures.retain(|&id, _| state.open_battles().any(|battle| battle.id == id));
+        let [input, rolls, stored] = [json(&input), json(&rolls), json(&events)];
+        self.changes.steps.push(store::Step { turn: state.turn, input, rolls, events: stored, state: json(state) });
+        events
+    }
+}

@@ -1,0 +1,171 @@
+//! Turning the events of a step into the messages that are owed, in public and to each realm.
+
+use std::collections::BTreeSet;
+
+use super::Campaign;
+use crate::engine::events::{Event, Fact};
+use crate::engine::ids::{BattleId, DecisionId, RealmId};
+use crate::engine::orders::Sheet;
+use crate::engine::rulebook::Fog;
+use crate::engine::state::Phase;
+use crate::present::control::Action;
+use crate::present::message::{Message, Tone};
+use crate::present::text::{bullets, escape, lines, stack};
+use crate::store::Report;
+
+/// What everyone had been told before the step.
+pub struct Before {
+    turn: u32,
+    phase: Phase,
+    living: Vec<RealmId>,
+    questions: BTreeSet<DecisionId>,
+    battles: BTreeSet<BattleId>,
+}
+
+impl Before {
+    pub(super) fn of(campaign: &Campaign) -> Self {
+        let state = &campaign.state;
+        Self {
+            turn: state.turn,
+            phase: state.phase(),
+            living: state.world.living(),
+            questions: state.open_decisions().map(|decision| decision.id).collect(),
+            battles: state.open_battles().map(|battle| battle.id).collect(),
+        }
+    }
+}
+
+impl Campaign {
+    pub(super) fn publish_start(&mut self, events: &[Event], notes: String) {
+        let public = self.eyes(None);
+        let standings = public.voice().standings(|realm| self.ruled_by(realm));
+        let mut gazette = public.screens().gazette("the campaign begins", Vec::new(), standings);
+        gazette.text = stack([gazette.text, notes]);
+        self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
+        self.announce(gazette);
+        for realm in self.state.world.living() {
+            let eyes = self.eyes(Some(realm));
+            let news = bullets(eyes.screens().news(events));
+            let welcome = eyes.screens().welcome(news.clone());
+            let next = self.prompts(realm, None);
+            self.file_report(0, Some(realm), news);
+            std::iter::once(welcome).chain(next).for_each(|message| self.tell(realm, message));
+        }
+    }
+
+    pub(super) fn publish(&mut self, before: &Before, events: &[Event]) {
+        self.publish_in_public(before, events);
+        for &realm in &before.living {
+            self.publish_to(realm, before, events);
+        }
+        if self.state.turn != before.turn {
+            self.deliver_letters();
+        }
+    }
+
+    /// Whether the step closed the orders, announced battles, or ended the turn.
+    fn is_milestone(&self, before: &Before) -> bool {
+        let (phase, turn) = (self.phase(), self.state.turn);
+        turn != before.turn
+            || phase == Phase::Over
+            || (before.phase == Phase::Orders && phase != Phase::Orders)
+            || self.state.open_battles().any(|battle| !before.battles.contains(&battle.id))
+    }
+
+    fn publish_in_public(&mut self, before: &Before, events: &[Event]) {
+        let public = self.eyes(None);
+        let (voice, screens) = (public.voice(), public.screens());
+        let (endings, results): (Vec<_>, Vec<_>) =
+            events.iter().cloned().partition(|event| matches!(event.fact, Fact::Fell(_) | Fact::Won(_)));
+        let mut news = screens.news(&results);
+        if !self.is_milestone(before) {
+            if !news.is_empty() {
+                self.notice(lines(news.clone()));
+            }
+            return self.file_report(before.turn, None, bullets(news));
+        }
+        let over = self.phase() == Phase::Over;
+        // The lifting of a blind fog is not news of conquests.
+        if self.rules.fog != Fog::Blind {
+            news.extend(voice.conquests(&self.record.known_owners));
+        }
+        news.extend(screens.news(&endings));
+        let (turn, ended) = (before.turn, over || self.state.turn != before.turn);
+        let fixtures = public.view.open_battles().map(|battle| voice.announcement(battle));
+        let log = bullets(news.iter().cloned().chain(fixtures));
+        let title = if ended { format!("turn {turn} report") } else { format!("turn {turn} so far") };
+        let mut gazette = screens.gazette(&title, news, voice.standings(|_| String::new()));
+        if over {
+            gazette.text = stack([gazette.text, self.unsealed()]);
+        }
+        self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
+        self.file_report(turn, None, log);
+        self.announce(gazette);
+    }
+
+    /// The secret behind every roll, which is shown once no more are to come.
+    pub(super) fn unsealed(&self) -> String {
+        let secret = hex::encode(self.record.secret.0);
+        format!("-# The dice's secret was {secret}. To check every roll, run `warcouncil verify` on the export.")
+    }
+
+    fn publish_to(&mut self, realm: RealmId, before: &Before, events: &[Event]) {
+        let eyes = self.eyes(Some(realm));
+        let screens = eyes.screens();
+        let news = bullets(screens.news(events));
+        let closed = before.phase == Phase::Orders && self.is_milestone(before);
+        let titled = match news.is_empty() {
+            true => String::new(),
+            false if self.is_milestone(before) => format!("## Your report for turn {}\n{news}", before.turn),
+            false => news.clone(),
+        };
+        let mut messages = Vec::new();
+        if self.state.turn != before.turn && self.phase() == Phase::Orders && !self.state.world[realm].out {
+            messages.push(screens.card(titled));
+        } else if closed || self.phase() == Phase::Over {
+            let text = stack([titled, screens.owed(&self.draft(realm))]);
+            messages.push(Message::new(text).picture(screens.scene(&Sheet::default())));
+        } else if !titled.is_empty() {
+            messages.push(Message::new(titled));
+        }
+        messages.extend(self.prompts(realm, Some(before)));
+        for event in events.iter().filter(|event| event.to == Some(realm)) {
+            if let Fact::AllianceOffered { by } = event.fact {
+                messages.push(self.alliance_offer(realm, by));
+            }
+        }
+        self.file_report(before.turn, Some(realm), news);
+        messages.into_iter().for_each(|message| self.tell(realm, message));
+    }
+
+    /// The realm's questions and briefs that it has not been sent. At the start, its first card too.
+    fn prompts(&self, realm: RealmId, before: Option<&Before>) -> Vec<Message> {
+        let eyes = self.eyes(Some(realm));
+        let (screens, view) = (eyes.screens(), &eyes.view);
+        let questions =
+            view.decisions.iter().filter(|it| before.is_none_or(|before| !before.questions.contains(&it.id)));
+        let battles = view.open_battles().filter(|it| it.brief.is_some());
+        let battles = battles.filter(|it| before.is_none_or(|before| !before.battles.contains(&it.id)));
+        let card = (before.is_none() && view.phase == Phase::Orders).then(|| screens.card(String::new()));
+        let asked =
+            questions.map(|decision| screens.question(decision)).chain(battles.map(|battle| screens.brief(battle)));
+        card.into_iter().chain(asked).collect()
+    }
+
+    pub(super) fn alliance_offer(&self, realm: RealmId, by: RealmId) -> Message {
+        let eyes = self.eyes(Some(realm));
+        let terms = "Allies share sight, cross each other's land and do not fight. Either may end it in secret.";
+        let text = format!("🤝 **{}** offers you an alliance.\n{terms}", escape(eyes.view.name(by)));
+        let screens = eyes.screens();
+        Message::new(text).buttons([
+            screens.button("Accept", Action::Ally(by)).tone(Tone::Good),
+            screens.button("Decline", Action::Decline(by)),
+        ])
+    }
+
+    fn file_report(&mut self, turn: u32, realm: Option<RealmId>, text: String) {
+        if !text.is_empty() {
+            self.changes.reports.push(Report { turn, realm: realm.map(|realm| realm.0), text });
+        }
+    }
+}

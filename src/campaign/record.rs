@@ -1,0 +1,104 @@
+//! All that is stored of a campaign outside its game: settings, seats, the calendar and unconfirmed results.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::calendar::Calendar;
+use super::schedule::Time;
+use crate::engine::battle::Verdict;
+use crate::engine::dice::Secret;
+use crate::engine::ids::{BattleId, RealmId};
+use crate::engine::rulebook::Variant;
+use crate::engine::ruler::Ruler;
+use crate::present::message::UserId;
+use crate::store::{Member, Status};
+
+/// Raise this, and migrate on load, whenever a stored record changes its meaning. A new field needs only a default.
+pub const VERSION: u32 = 1;
+
+/// Has no `Debug`, so that it cannot reach a log.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub version: u32,
+    pub name: String,
+    pub guild: u64,
+    /// The public channel.
+    pub channel: u64,
+    pub status: Status,
+    pub epoch: u32,
+    pub secret: Secret,
+    pub organisers: BTreeSet<UserId>,
+    /// By `RealmId`.
+    pub seats: Vec<Seat>,
+    pub variant: Variant,
+    /// `None` until the start, unless the organiser chose.
+    pub reports: Option<Reports>,
+    pub calendar: Calendar,
+    pub fixtures: BTreeMap<BattleId, Fixture>,
+    /// Each territory's owner as the public was last told.
+    pub known_owners: Vec<Option<RealmId>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seat {
+    pub name: String,
+    pub players: Vec<UserId>,
+    /// Gives the orders in place of any players.
+    pub ruler: Option<Ruler>,
+    /// A player of it can read every channel of the server.
+    pub admin: bool,
+    /// Its private channel could not be used.
+    pub by_dm: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reports {
+    Channels,
+    Dm,
+}
+
+/// What the sides of an open battle have said of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fixture {
+    pub claim: Option<Claim>,
+    /// Those who have asked the bot to fight it.
+    pub quick: BTreeSet<RealmId>,
+}
+
+/// A reported result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub by: RealmId,
+    pub verdict: Verdict,
+    pub agreed: BTreeSet<RealmId>,
+    /// When it stands unanswered; `None` once it is disputed.
+    pub stands: Option<Time>,
+}
+
+impl Record {
+    pub fn realm_of(&self, user: UserId) -> Option<RealmId> {
+        self.seats().find(|(_, seat)| seat.players.contains(&user)).map(|(realm, _)| realm)
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = (RealmId, &Seat)> {
+        (0..).map(RealmId).zip(&self.seats)
+    }
+
+    pub fn seat(&self, realm: RealmId) -> &Seat {
+        &self.seats[realm.index()]
+    }
+
+    pub fn members(&self) -> Vec<Member> {
+        let users: BTreeSet<_> = self.seats.iter().flat_map(|seat| &seat.players).chain(&self.organisers).collect();
+        let member = |&user: &UserId| Member {
+            user: user.0,
+            plays: self.realm_of(user).is_some(),
+            organises: self.organisers.contains(&user),
+        };
+        users.into_iter().map(member).collect()
+    }
+}

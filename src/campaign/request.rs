@@ -1,0 +1,171 @@
+//! What people ask of the bot and what it answers, in terms that know nothing of Discord's library.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::map::Map;
+use crate::engine::orders::Verb;
+use crate::engine::turn::Refusal;
+use crate::present::control::Control;
+use crate::present::message::{Form, Message, UserId};
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub user: UserId,
+    /// `None` in a DM.
+    pub guild: Option<u64>,
+    pub channel: u64,
+    /// The server's owner or an administrator, who can read every channel.
+    pub admin: bool,
+    /// The permissions that the bot needs to post in this channel, and lacks.
+    pub bot_lacks: Vec<&'static str>,
+}
+
+/// Has no `Debug`, since orders and letters stay out of logs.
+#[derive(Clone)]
+pub enum Request {
+    Help,
+    Create(Setup),
+    /// Asks again which campaign the caller's commands go to.
+    Switch,
+    Command(Command),
+    /// A button, with what was picked or typed if it is a menu or a form.
+    Press(Control, Option<String>),
+}
+
+/// The options of `/campaign create`, as typed.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub name: String,
+    pub rulebook: Option<String>,
+    pub schedule: Option<String>,
+    pub timezone: Option<String>,
+    pub turns: Option<i64>,
+    pub points: Option<i64>,
+    pub fog: Option<String>,
+    pub reports: Option<String>,
+}
+
+/// A command for whichever campaign fits the caller and the channel. Every name in it is as it was typed.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Command {
+    Join { realm: String },
+    Leave,
+    Computers { temper: Option<String>, count: Option<i64> },
+    Start,
+    Status,
+    Export,
+    Order { force: String, verb: Verb, to: Option<String> },
+    Write { text: Option<String> },
+    Sheet,
+    Clear { force: Option<String> },
+    Ready,
+    Suggest,
+    Letter { to: String, text: String },
+    Inbox { with: Option<String> },
+    Ally { with: String },
+    Break { with: String },
+    Battles,
+    Report(Score),
+    Quick { battle: String },
+    Roll { table: String },
+    Map,
+    Realm,
+    Log { turn: Option<i64> },
+    Rules { topic: Option<String> },
+    Gm(Tool),
+}
+
+/// A battle's result, as typed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Score {
+    pub battle: String,
+    pub winner: String,
+    pub margin: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Tool {
+    Resolve,
+    Deadline {
+        when: String,
+    },
+    Pause,
+    Resume,
+    Option {
+        name: Option<String>,
+        state: Option<String>,
+    },
+    Result(Score),
+    Remove {
+        realm: String,
+    },
+    /// Makes the caller's channel the public one.
+    Channel,
+    End {
+        name: String,
+    },
+}
+
+pub enum Reply {
+    /// For the caller's eyes alone.
+    Private(Vec<Message>),
+    /// Holds no secret, and is worth showing to the channel.
+    Public(Message),
+    Form(Form),
+    /// Nothing was changed. It is private, and never takes the place of another message.
+    Refused(String),
+}
+
+/// A reply, and the map that its pictures are drawn on.
+pub struct Response {
+    pub reply: Reply,
+    pub map: Map,
+}
+
+/// What is wrong, and what would work. A use case that ends in one changes nothing.
+#[derive(Debug)]
+pub struct Refused(pub String);
+
+pub type Answer = Result<Reply, Refused>;
+
+pub fn refuse<T>(why: impl Into<String>) -> Result<T, Refused> {
+    Err(Refused(why.into()))
+}
+
+pub fn say(text: impl Into<String>) -> Answer {
+    Ok(Message::new(text).into())
+}
+
+impl Request {
+    /// Whether the reply may be a form, which cannot follow a deferral.
+    pub fn may_open_form(&self) -> bool {
+        match self {
+            Self::Press(control, typed) => typed.is_none() && control.action.opens_form(),
+            _ => matches!(self, Self::Command(Command::Write { text: None })),
+        }
+    }
+}
+
+impl From<Message> for Reply {
+    fn from(message: Message) -> Self {
+        Self::Private(vec![message])
+    }
+}
+
+impl From<Answer> for Response {
+    fn from(answer: Answer) -> Self {
+        Self { reply: answer.unwrap_or_else(|Refused(why)| Reply::Refused(why)), map: Map::default() }
+    }
+}
+
+impl From<String> for Refused {
+    fn from(why: String) -> Self {
+        Self(why)
+    }
+}
+
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self(format!("{refusal} `/realm` shows what is owed now."))
+    }
+}

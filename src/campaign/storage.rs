@@ -1,0 +1,98 @@
+//! A campaign to and from its rows.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Campaign;
+use super::record::{self, Record};
+use super::schedule::Time;
+use crate::engine::ids::RealmId;
+use crate::engine::rulebook::{Rulebook, Rules};
+use crate::engine::state::{self, State};
+use crate::present::control::CampaignId;
+use crate::present::screens::Draft;
+use crate::store::{Changes, Charter, DraftRow, Header, Stored};
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored types are plain data")
+}
+
+/// The error says where the fault is and not what is there, since that may be a secret and errors are logged.
+pub fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| anyhow!("the stored {what} is damaged at column {}", error.column()))
+}
+
+/// Refuses a document from a newer release before its shape can be misread.
+fn versioned<T: DeserializeOwned>(what: &str, text: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let Versioned { version } = parse(what, text)?;
+    ensure!(version <= newest, "the stored {what} is from a newer warcouncil; upgrade to open it");
+    parse(what, text)
+}
+
+impl Campaign {
+    pub(super) fn load(id: CampaignId, stored: Stored, now: Time) -> Result<Self> {
+        let record: Record = versioned("record", &stored.record, record::VERSION)?;
+        let book =
+            Rulebook::parse(&stored.charter.rulebook).map_err(anyhow::Error::msg).context("the stored rulebook")?;
+        let rules = Rules::new(book, parse("map", &stored.charter.map)?, &record.variant);
+        let state = match &stored.state {
+            Some(state) => versioned("state", state, state::VERSION)?,
+            None => State::blank(&rules.map, &[]),
+        };
+        let draft =
+            |row: &DraftRow| Ok((RealmId(row.realm), Draft { sheet: parse("sheet", &row.sheet)?, ready: row.ready }));
+        Ok(Self {
+            drafts: stored.drafts.iter().map(draft).collect::<Result<_>>()?,
+            revision: stored.revision,
+            rulebook: stored.charter.rulebook,
+            letters: stored.letters,
+            changes: Changes::default(),
+            id,
+            record,
+            rules,
+            state,
+            now,
+        })
+    }
+
+    pub(super) fn header(&self) -> Header {
+        let record = &self.record;
+        Header {
+            id: self.id.0,
+            revision: self.revision,
+            record: json(record),
+            guild: record.guild,
+            channel: record.channel,
+            name: record.name.clone(),
+            status: record.status,
+            turn: self.state.turn,
+            deadline: self.deadline(),
+            alarm: self.alarm(),
+            now: self.now,
+        }
+    }
+
+    pub(super) fn save_charter(&mut self) {
+        self.changes.charter = Some(Charter { rulebook: self.rulebook.clone(), map: json(&self.rules.map) });
+    }
+
+    /// Brings the rules into line with the record's variant.
+    pub(super) fn reread_variant(&mut self) {
+        self.rules = Rules::new(self.rules.book.clone(), std::mem::take(&mut self.rules.map), &self.record.variant);
+    }
+
+    pub(super) fn draft(&self, realm: RealmId) -> Draft {
+        self.drafts.get(&realm).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn save_draft(&mut self, realm: RealmId, draft: Draft) {
+        let row = DraftRow { turn: self.state.turn, realm: realm.0, sheet: json(&draft.sheet), ready: draft.ready };
+        self.changes.drafts.push(row);
+        self.drafts.insert(realm, draft);
+    }
+}

@@ -1,0 +1,190 @@
+//! Autocomplete. Whatever names something in a game is suggested from the caller's own view.
+
+use anyhow::Result;
+use chrono_tz::TZ_VARIANTS;
+
+use super::finder::{Audience, Found};
+use super::lobby::REPORTS;
+use super::organiser::SWITCH;
+use super::request::Caller;
+use super::{Campaign, Eyes, Service, lookups};
+use crate::engine::battle::Margin;
+use crate::engine::decisions::Question;
+use crate::engine::ids::RealmId;
+use crate::engine::names::fold;
+use crate::engine::notation::force_name;
+use crate::engine::offers;
+use crate::engine::orders::Verb;
+use crate::engine::rulebook::{BUILT_IN, Rulebook, Rules};
+use crate::engine::ruler::Temper;
+use crate::present::message::{Entry, MOST_ENTRIES, UserId};
+use crate::present::reference;
+
+/// What an option names, with the other options that narrow it down.
+#[derive(Clone)]
+pub enum Field {
+    Rulebook,
+    Schedule,
+    Timezone,
+    Fog,
+    Reports,
+    Temper,
+    When,
+    Switch,
+    Margin,
+    Option,
+    Table,
+    Topic,
+    /// Those that can be given this order, or all.
+    Force(Option<Verb>),
+    Target {
+        verb: Verb,
+        force: Option<String>,
+    },
+    /// Any but the caller's own.
+    Rival,
+    Ally,
+    Seat,
+    Battle {
+        own: bool,
+    },
+    Winner {
+        battle: Option<String>,
+    },
+}
+
+fn same(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Entry> {
+    names
+        .into_iter()
+        .map(|name| Entry { label: name.as_ref().into(), detail: None, value: name.as_ref().into() })
+        .collect()
+}
+
+impl Service {
+    pub async fn suggest(&self, caller: &Caller, field: Field, typed: &str) -> Result<Vec<Entry>> {
+        let mut entries = match fixed(&field, typed) {
+            Some(entries) => entries,
+            None => {
+                let organising = matches!(field, Field::Option | Field::Seat | Field::Battle { own: false });
+                match self.find(caller, if organising { Audience::Organiser } else { Audience::Player }).await? {
+                    Found::One(id) => {
+                        let user = caller.user;
+                        self.transact(id, move |campaign| Ok(campaign.entries(user, &field))).await?.unwrap_or_default()
+                    }
+                    _ => from_rules(&lookups::default_rules(), &field),
+                }
+            }
+        };
+        let typed = fold(typed);
+        entries.retain(|entry| fold(&entry.label).contains(&typed) || fold(&entry.value).contains(&typed));
+        entries.sort_by_key(|entry| !fold(&entry.value).starts_with(&typed));
+        entries.truncate(MOST_ENTRIES);
+        Ok(entries)
+    }
+}
+
+/// The suggestions that need no campaign.
+fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
+    const COMMON_ZONES: [&str; 8] = [
+        "UTC",
+        "Europe/London",
+        "Europe/Berlin",
+        "America/New_York",
+        "America/Chicago",
+        "America/Denver",
+        "America/Los_Angeles",
+        "Australia/Sydney",
+    ];
+    let book =
+        |(name, text): (&str, _)| Some(Entry::new(&format!("{name}: {}", Rulebook::parse(text).ok()?.about), name));
+    Some(match field {
+        Field::Rulebook => BUILT_IN.into_iter().filter_map(book).collect(),
+        Field::Schedule => {
+            same(["every 7 days", "every 14 days", "every 3 days", "sunday 20:00", "daily 21:00", "manual"])
+        }
+        Field::Timezone if typed.is_empty() => same(COMMON_ZONES),
+        Field::Timezone => same(TZ_VARIANTS.iter().map(|zone| zone.name())),
+        Field::Fog => vec![
+            Entry::new("scouted: owners are public, and forces are seen only nearby", "scouted"),
+            Entry::new("open: everyone sees the whole map", "open"),
+            Entry::new("blind: owners and capitals are hidden too", "blind"),
+        ],
+        Field::Reports => same(REPORTS.map(|(name, _)| name)),
+        Field::Temper => same(Temper::ALL.map(Temper::id)),
+        Field::When => same(["in 3 hours", "in 1 day", "in 2 days", "in 7 days", "tomorrow 20:00", "friday 20:00"]),
+        Field::Switch => same(SWITCH.map(|(name, _)| name)),
+        Field::Margin => same(Margin::ALL.map(Margin::id)),
+        _ => return None,
+    })
+}
+
+fn from_rules(rules: &Rules, field: &Field) -> Vec<Entry> {
+    match field {
+        Field::Option => same(rules.book.options.keys()),
+        Field::Table => same(["d6", "2d6"].into_iter().chain(rules.book.tables.keys().map(String::as_str))),
+        Field::Topic => {
+            same(reference::pages(rules).into_iter().chain(reference::tables(rules)).map(|page| page.title))
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Campaign {
+    fn entries(&self, user: UserId, field: &Field) -> Vec<Entry> {
+        let realm = self.realm_of(user).ok();
+        let eyes = self.eyes(realm);
+        let (view, voice) = (&eyes.view, eyes.voice());
+        let names = |realms: Vec<RealmId>| same(realms.into_iter().map(|realm| &self.record.seat(realm).name));
+        match field {
+            Field::Force(verb) => forces(&eyes, *verb),
+            Field::Target { verb, force } => targets(&eyes, *verb, force.as_deref()),
+            Field::Rival => {
+                names(self.state.world.living().into_iter().filter(|&other| Some(other) != realm).collect())
+            }
+            Field::Ally => names(view.allies.iter().copied().collect()),
+            Field::Seat => same(self.record.seats.iter().map(|seat| &seat.name)),
+            Field::Battle { own } => {
+                let battles = view.open_battles().filter(|battle| !own || battle.brief.is_some());
+                battles
+                    .map(|it| Entry::new(&format!("{}: {}", it.id.0, voice.fixture(it)), it.id.0.to_string()))
+                    .collect()
+            }
+            Field::Winner { battle } => {
+                let named = battle.as_ref().and_then(|typed| self.named_battle(realm, typed).ok());
+                let battles = view.open_battles().filter(|it| named.map_or(it.brief.is_some(), |id| it.id == id));
+                let sides: std::collections::BTreeSet<_> = battles.flat_map(|battle| battle.sides.clone()).collect();
+                [names(sides.into_iter().collect()), same(["draw"])].concat()
+            }
+            Field::Table => {
+                let owed = view.decisions.iter().filter_map(|decision| match &decision.question {
+                    Question::Roll { table, .. } => Some(Entry::new(&format!("{table} (you owe this roll)"), table)),
+                    _ => None,
+                });
+                owed.chain(from_rules(&self.rules, field)).collect()
+            }
+            _ => from_rules(&self.rules, field),
+        }
+    }
+}
+
+fn forces(eyes: &Eyes, verb: Option<Verb>) -> Vec<Entry> {
+    let can = |force| {
+        offers::offers(eyes.rules, &eyes.view, force).iter().any(|it| verb.is_none_or(|verb| it.order.verb == verb))
+    };
+    let able = eyes.view.forces.iter().filter(|own| can(&own.force));
+    able.map(|own| Entry::new(&eyes.voice().muster(own), force_name(own.force.id))).collect()
+}
+
+fn targets(eyes: &Eyes, verb: Verb, force: Option<&str>) -> Vec<Entry> {
+    let named = force.and_then(|typed| eyes.read(|reader| reader.force(typed)).ok());
+    let mut entries: Vec<Entry> = Vec::new();
+    for force in eyes.view.forces_on_map().filter(|force| named.is_none_or(|id| id == force.id)) {
+        for order in offers::offers(eyes.rules, &eyes.view, force).into_iter().map(|offer| offer.order) {
+            let Some(to) = order.to.filter(|_| order.verb == verb).map(|to| &eyes.rules.map[to].name) else { continue };
+            if entries.iter().all(|entry| entry.value != *to) {
+                entries.push(Entry::new(&eyes.voice().order(force, order), to));
+            }
+        }
+    }
+    entries
+}

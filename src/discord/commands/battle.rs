@@ -1,0 +1,44 @@
+//! `/battle`.
+
+use super::{Context, Done, complete, run};
+use crate::campaign::request::{Command, Score};
+
+/// Battles to fight on the table
+#[poise::command(slash_command, subcommands("list", "report", "quick"))]
+pub async fn battle(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+/// This turn's battles
+#[poise::command(slash_command)]
+async fn list(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Battles).await
+}
+
+/// Say who won a battle of yours
+#[poise::command(slash_command)]
+async fn report(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::own_battle"]
+    battle: String,
+    #[description = "A realm, or draw"]
+    #[autocomplete = "complete::winner"]
+    winner: String,
+    #[description = "minor (default), solid or massacre"]
+    #[autocomplete = "complete::margin"]
+    margin: Option<String>,
+) -> Done {
+    run(ctx, Command::Report(Score { battle, winner, margin })).await
+}
+
+/// Ask the bot to fight a battle of yours, with no game
+#[poise::command(slash_command)]
+async fn quick(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::own_battle"]
+    battle: String,
+) -> Done {
+    run(ctx, Command::Quick { battle }).await
+}

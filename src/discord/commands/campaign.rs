@@ -1,0 +1,88 @@
+//! `/campaign`.
+
+use super::{Context, Done, complete, request, run};
+use crate::campaign::request::{Command, Request, Setup};
+
+/// Create, join and follow campaigns
+#[poise::command(
+    slash_command,
+    subcommands("create", "join", "leave", "computer", "start", "status", "switch", "export")
+)]
+pub async fn campaign(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+/// Open a campaign, with its public reports in this channel
+#[poise::command(slash_command)]
+#[allow(clippy::too_many_arguments, reason = "poise takes one for each option")]
+async fn create(
+    ctx: Context<'_>,
+    #[description = "What the campaign is called"] name: String,
+    #[description = "The rules to play by (default: banners)"]
+    #[autocomplete = "complete::rulebook"]
+    rulebook: Option<String>,
+    #[description = "When orders are due: every 7 days (default), sunday 20:00, daily 21:00, manual"]
+    #[autocomplete = "complete::schedule"]
+    schedule: Option<String>,
+    #[description = "For the schedule, such as Europe/London (default: UTC)"]
+    #[autocomplete = "complete::timezone"]
+    timezone: Option<String>,
+    #[description = "The last turn; 0 for no limit (default: 12, or the rulebook's own length)"] turns: Option<i64>,
+    #[description = "The size of a new army; every other figure scales with it"] points: Option<i64>,
+    #[description = "How much players see: open, scouted or blind"]
+    #[autocomplete = "complete::fog"]
+    fog: Option<String>,
+    #[description = "Where private reports go: channels or dm"]
+    #[autocomplete = "complete::reports"]
+    reports: Option<String>,
+) -> Done {
+    request(ctx, Request::Create(Setup { name, rulebook, schedule, timezone, turns, points, fog, reports })).await
+}
+
+/// Join the campaign
+#[poise::command(slash_command)]
+async fn join(ctx: Context<'_>, #[description = "A name for your realm"] realm: String) -> Done {
+    run(ctx, Command::Join { realm }).await
+}
+
+/// Leave a campaign that has not started
+#[poise::command(slash_command)]
+async fn leave(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Leave).await
+}
+
+/// Organiser: add computer rulers to the lobby
+#[poise::command(slash_command)]
+async fn computer(
+    ctx: Context<'_>,
+    #[description = "aggressive or moderate (default: some of each)"]
+    #[autocomplete = "complete::temper"]
+    temper: Option<String>,
+    #[description = "How many (default: 1)"] count: Option<i64>,
+) -> Done {
+    run(ctx, Command::Computers { temper, count }).await
+}
+
+/// Organiser: make the map and open turn 1
+#[poise::command(slash_command)]
+async fn start(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Start).await
+}
+
+/// The turn, the deadline, the standings and who is awaited
+#[poise::command(slash_command)]
+async fn status(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Status).await
+}
+
+/// Choose which of your campaigns your commands go to
+#[poise::command(slash_command)]
+async fn switch(ctx: Context<'_>) -> Done {
+    request(ctx, Request::Switch).await
+}
+
+/// A finished campaign as a file, with every order and roll
+#[poise::command(slash_command)]
+async fn export(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Export).await
+}

@@ -1,0 +1,59 @@
+//! Autocomplete for each kind of option.
+
+use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValue};
+
+use super::{Context, Exchange};
+use crate::campaign::suggest::Field;
+use crate::engine::orders::Verb;
+
+macro_rules! completers {
+    ($ctx:ident; $($name:ident => $field:expr,)*) => {
+        $(pub async fn $name($ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+            suggest($ctx, $field, typed).await
+        })*
+    };
+}
+
+completers! {
+    ctx;
+    rulebook => Field::Rulebook,
+    schedule => Field::Schedule,
+    timezone => Field::Timezone,
+    fog => Field::Fog,
+    reports => Field::Reports,
+    temper => Field::Temper,
+    when => Field::When,
+    switch => Field::Switch,
+    margin => Field::Margin,
+    option => Field::Option,
+    table => Field::Table,
+    topic => Field::Topic,
+    force => Field::Force(verb(ctx)),
+    target => Field::Target { verb: verb(ctx).unwrap_or_default(), force: given(ctx, "force") },
+    rival => Field::Rival,
+    ally => Field::Ally,
+    seat => Field::Seat,
+    own_battle => Field::Battle { own: true },
+    any_battle => Field::Battle { own: false },
+    winner => Field::Winner { battle: given(ctx, "battle") },
+}
+
+/// The order that the subcommand is named for.
+fn verb(ctx: Context<'_>) -> Option<Verb> {
+    Verb::ALL.into_iter().find(|verb| verb.id() == ctx.command().name)
+}
+
+fn given(ctx: Context<'_>, name: &str) -> Option<String> {
+    match ctx.args.iter().find(|option| option.name == name)?.value {
+        ResolvedValue::String(value) => Some(value.into()),
+        _ => None,
+    }
+}
+
+async fn suggest(ctx: Context<'_>, field: Field, typed: &str) -> CreateAutocompleteResponse {
+    let link = ctx.framework.user_data;
+    let entries = link.service.suggest(&Exchange::of(link, ctx.interaction).caller, field, typed).await;
+    let entries = entries.inspect_err(|error| tracing::error!("no suggestions: {error:#}")).unwrap_or_default();
+    let choices = entries.into_iter().map(|entry| AutocompleteChoice::new(entry.label, entry.value));
+    CreateAutocompleteResponse::new().set_choices(choices.collect())
+}

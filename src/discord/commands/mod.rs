@@ -1,0 +1,45 @@
+//! The slash commands. Each only names its options and passes on a request; its doc comment is what Discord shows.
+//!
+//! Contexts can be set on a whole command only, so a subcommand that needs a server is refused by `campaign`.
+
+mod battle;
+mod campaign;
+mod complete;
+mod diplomacy;
+mod general;
+mod gm;
+mod orders;
+
+use std::sync::Arc;
+
+use super::Link;
+use super::interactions::Exchange;
+use crate::campaign::request::{Command, Request};
+
+type Context<'a> = poise::ApplicationContext<'a, Arc<Link>, anyhow::Error>;
+type Done = anyhow::Result<()>;
+
+pub fn all() -> Vec<poise::Command<Arc<Link>, anyhow::Error>> {
+    let groups = [campaign::campaign(), orders::orders(), diplomacy::diplomacy(), battle::battle()];
+    let general =
+        [general::roll(), general::map(), general::realm(), general::log(), general::rules(), general::help()];
+    let mut commands: Vec<_> = groups.into_iter().chain(general).collect();
+    for command in &mut commands {
+        use serenity::all::InteractionContext::{BotDm, Guild};
+        command.interaction_context = Some(vec![Guild, BotDm]);
+    }
+    commands.push(gm::gm());
+    commands
+        .iter_mut()
+        .for_each(|command| command.install_context = Some(vec![serenity::all::InstallationContext::Guild]));
+    commands
+}
+
+async fn request(ctx: Context<'_>, request: Request) -> Done {
+    Exchange::of(ctx.framework.user_data, ctx.interaction).answer(request).await;
+    Ok(())
+}
+
+async fn run(ctx: Context<'_>, command: Command) -> Done {
+    request(ctx, Request::Command(command)).await
+}

@@ -1,0 +1,65 @@
+//! What an error from Discord means for the message that met it.
+
+use serenity::Error;
+use serenity::http::HttpError;
+
+pub enum Failure {
+    /// It may pass, and the message may have been stored all the same.
+    Passing(String),
+    /// The channel is no more.
+    ChannelGone,
+    /// It was posted under its nonce, and has been deleted since.
+    MessageGone,
+    /// Nothing will change until a person acts.
+    Lasting(String),
+}
+
+/// Leaves out the request's address, which may hold an interaction's token.
+pub fn describe(error: &Error) -> String {
+    match error {
+        Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+            format!("{} (HTTP {}, code {})", response.error.message, response.status_code.as_u16(), response.error.code)
+        }
+        Error::Http(HttpError::Request(error)) if error.is_timeout() => "the request timed out".into(),
+        Error::Http(HttpError::Request(error)) if error.is_connect() => "no connection could be made".into(),
+        Error::Http(HttpError::Request(_)) | Error::Json(_) => "the response was lost or unreadable".into(),
+        other => other.to_string(),
+    }
+}
+
+pub fn at_login(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Http(http) if http.status_code().is_some_and(|status| status.as_u16() == 401) => anyhow::anyhow!(
+            "Discord refused the token. Reset it on your application's Bot page, and set DISCORD_TOKEN to the new one"
+        ),
+        _ => anyhow::anyhow!("cannot reach Discord: {}. Check the network, and any DISCORD_API_URL", describe(&error)),
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        const SLOW_DOWN: [isize; 5] = [20028, 20029, 30046, 40003, 40004];
+        let reason = describe(&error);
+        match &error {
+            Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+                match (response.status_code.as_u16(), response.error.code) {
+                    (_, 10003) => Self::ChannelGone,
+                    (_, 10008) => Self::MessageGone,
+                    // A refused token ends the process by way of the gateway, and the message must outlive that.
+                    (401 | 408 | 429 | 500.., _) => Self::Passing(reason),
+                    (_, code) if SLOW_DOWN.contains(&code) => Self::Passing(reason),
+                    _ => Self::Lasting(reason),
+                }
+            }
+            Error::Model(_) => Self::Lasting(reason),
+            _ => Self::Passing(reason),
+        }
+    }
+}
+
+/// The database's.
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Passing(format!("{error:#}"))
+    }
+}

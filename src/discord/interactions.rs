@@ -1,0 +1,206 @@
+//! Answering an interaction: acknowledge at once, keep secrets ephemeral, and split what is long.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serenity::all::{
+    ActionRowComponent, ChannelId, CommandInteraction, ComponentInteractionDataKind, CreateInteractionResponse as Ack,
+    CreateInteractionResponseFollowup, CreateInteractionResponseMessage, EditAttachments, EditInteractionResponse,
+    FullEvent, GuildId, Interaction, InteractionId, Member, Permissions, User,
+};
+use serenity::builder::Builder;
+
+use super::failure::describe;
+use super::{Link, render};
+use crate::campaign::request::{Caller, Reply, Request, Response, refuse};
+use crate::engine::map::Map;
+use crate::present::control::Control;
+use crate::present::message::{Message, UserId};
+
+/// A reply that is ready within this time is its own acknowledgement.
+const PROMPT: Duration = Duration::from_millis(25);
+/// A form cannot follow a deferral, so it gets most of Discord's three seconds.
+const PROMPT_FORM: Duration = Duration::from_secs(2);
+
+const FAULT: &str = "Something went wrong on my side, and nothing was changed. Try again in a minute. If it goes on, \
+tell whoever hosts the bot: its log has the cause.";
+
+/// One interaction that is owed a reply.
+pub struct Exchange<'a> {
+    link: &'a Arc<Link>,
+    id: InteractionId,
+    token: &'a str,
+    pub caller: Caller,
+    /// Whether the reply takes the place of the message that was pressed.
+    replaces: bool,
+}
+
+fn caller(
+    user: &User,
+    guild: Option<GuildId>,
+    channel: ChannelId,
+    member: Option<&Member>,
+    bot: Option<Permissions>,
+) -> Caller {
+    let needed = [
+        (Permissions::VIEW_CHANNEL, "View Channel"),
+        (Permissions::SEND_MESSAGES, "Send Messages"),
+        (Permissions::ATTACH_FILES, "Attach Files"),
+    ];
+    let lacks = |permission| bot.is_some_and(|held| !held.administrator() && !held.contains(permission));
+    Caller {
+        user: UserId(user.id.get()),
+        guild: guild.map(GuildId::get),
+        channel: channel.get(),
+        admin: member.and_then(|member| member.permissions).is_some_and(Permissions::administrator),
+        bot_lacks: needed.into_iter().filter(|&(permission, _)| lacks(permission)).map(|(_, name)| name).collect(),
+    }
+}
+
+/// Buttons, menus and forms are routed by their ids, which outlive a restart as a collector would not.
+pub async fn on_event(link: &Arc<Link>, event: &FullEvent) -> anyhow::Result<()> {
+    let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
+    let (id, token, caller, control, input) = match interaction {
+        Interaction::Component(it) => {
+            let picked = match &it.data.kind {
+                ComponentInteractionDataKind::StringSelect { values } => values.first().cloned(),
+                _ => None,
+            };
+            let caller = caller(&it.user, it.guild_id, it.channel_id, it.member.as_ref(), it.app_permissions);
+            (it.id, &it.token, caller, &it.data.custom_id, picked)
+        }
+        Interaction::Modal(it) => {
+            let typed = it.data.components.iter().flat_map(|row| &row.components).find_map(|field| match field {
+                ActionRowComponent::InputText(field) => field.value.clone(),
+                _ => None,
+            });
+            let caller = caller(&it.user, it.guild_id, it.channel_id, it.member.as_ref(), it.app_permissions);
+            (it.id, &it.token, caller, &it.data.custom_id, Some(typed.unwrap_or_default()))
+        }
+        _ => return Ok(()),
+    };
+    let control = Control::from_id(control);
+    let exchange = Exchange { link, id, token, caller, replaces: control.is_some_and(|it| it.action.replaces()) };
+    match control {
+        Some(control) => exchange.answer(Request::Press(control, input)).await,
+        None => exchange.apologise("That button is out of date. `/realm` shows what is owed now.").await,
+    }
+    Ok(())
+}
+
+/// Commands do not fail in poise, so this is one that Discord still lists from another release.
+pub async fn on_error(error: poise::FrameworkError<'_, Arc<Link>, anyhow::Error>) {
+    use poise::FrameworkError::{CommandStructureMismatch, UnknownInteraction};
+    let (link, interaction) = match error {
+        UnknownInteraction { framework, interaction, .. } => (framework.user_data, interaction),
+        CommandStructureMismatch { ctx, .. } => (ctx.framework.user_data, ctx.interaction),
+        _ => return tracing::error!("an interaction was dropped by the command framework"),
+    };
+    Exchange::of(link, interaction).apologise("That command has changed. Close Discord, open it, and try again.").await;
+}
+
+impl<'a> Exchange<'a> {
+    pub fn of(link: &'a Arc<Link>, it: &'a CommandInteraction) -> Self {
+        let caller = caller(&it.user, it.guild_id, it.channel_id, it.member.as_deref(), it.app_permissions);
+        Self { link, id: it.id, token: &it.token, caller, replaces: false }
+    }
+
+    pub async fn answer(self, request: Request) {
+        let _busy = self.link.busy.read().await;
+        let patience = if request.may_open_form() { PROMPT_FORM } else { PROMPT };
+        let (link, caller) = (self.link.clone(), self.caller.clone());
+        // A task of its own goes on while the acknowledgement is sent, and cannot take this one down.
+        let work = tokio::spawn(async move { link.service.handle(&caller, request).await });
+        let mut work = std::pin::pin!(async {
+            work.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked"))).unwrap_or_else(|error| {
+                tracing::error!("a request failed: {error:#}");
+                refuse(FAULT).into()
+            })
+        });
+        let sent = match tokio::time::timeout(patience, &mut work).await {
+            Ok(response) => self.reply(response, false).await,
+            Err(_) => match (self.defer().await, work.await) {
+                (Ok(()), response) => self.reply(response, true).await,
+                (failed, _) => failed,
+            },
+        };
+        sent.unwrap_or_else(|error| tracing::warn!("a reply was not sent: {}", describe(&error)));
+    }
+
+    async fn apologise(self, why: &str) {
+        let sent = self.reply(refuse(why).into(), false).await;
+        sent.unwrap_or_else(|error| tracing::warn!("a reply was not sent: {}", describe(&error)));
+    }
+
+    /// A DM is private already, and its replies are worth keeping.
+    fn hides(&self) -> bool {
+        self.caller.guild.is_some()
+    }
+
+    async fn acknowledge(&self, ack: Ack) -> serenity::Result<()> {
+        ack.execute(&self.link.http, (self.id, self.token)).await
+    }
+
+    /// A deferral fixes the reply's privacy, so it is always private.
+    async fn defer(&self) -> serenity::Result<()> {
+        let thinking = Ack::Defer(CreateInteractionResponseMessage::new().ephemeral(self.hides()));
+        self.acknowledge(if self.replaces { Ack::Acknowledge } else { thinking }).await
+    }
+
+    async fn reply(&self, Response { reply, map }: Response, deferred: bool) -> serenity::Result<()> {
+        let (messages, hidden, refused) = match reply {
+            Reply::Form(form) if !deferred => return self.acknowledge(Ack::Modal(render::modal(form))).await,
+            Reply::Form(_) => {
+                (vec![Message::new("I was too slow to open the form. Please try again.")], self.hides(), true)
+            }
+            Reply::Private(messages) => (messages, self.hides(), false),
+            Reply::Public(message) => (vec![message], false, false),
+            Reply::Refused(why) => (vec![Message::new(why)], self.hides(), true),
+        };
+        let mut parts = messages.into_iter().flat_map(Message::split);
+        // A refusal leaves the pressed message as it is.
+        if let Some(first) = (!(deferred && self.replaces && refused)).then(|| parts.next()).flatten() {
+            if deferred || first.picture.is_some() || first.file.is_some() {
+                if !deferred {
+                    self.defer().await?;
+                }
+                self.fill_in(&first, &map).await?;
+            } else {
+                let body =
+                    CreateInteractionResponseMessage::new().content(&first.text).components(render::rows(&first));
+                let body = body.allowed_mentions(render::mentions(&first));
+                let replaces = self.replaces && !refused;
+                self.acknowledge(if replaces {
+                    Ack::UpdateMessage(body)
+                } else {
+                    Ack::Message(body.ephemeral(hidden))
+                })
+                .await?;
+            }
+        }
+        for part in parts {
+            let body = CreateInteractionResponseFollowup::new().content(&part.text).components(render::rows(&part));
+            let body = body.allowed_mentions(render::mentions(&part)).ephemeral(hidden);
+            body.add_files(self.link.easel.attachments(&part, &map).await)
+                .execute(&self.link.http, (None, self.token))
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the deferral, or the pressed message. The text goes even if its attachments are refused.
+    async fn fill_in(&self, message: &Message, map: &Map) -> serenity::Result<()> {
+        let body = EditInteractionResponse::new().content(&message.text).components(render::rows(message));
+        let body = body.allowed_mentions(render::mentions(message));
+        let attachments = self.link.easel.attachments(message, map).await;
+        let bare = (!attachments.is_empty()).then(|| body.clone().clear_attachments());
+        let whole = body.attachments(attachments.into_iter().fold(EditAttachments::new(), EditAttachments::add));
+        match (whole.execute(&self.link.http, self.token).await, bare) {
+            (Err(error), Some(bare)) => {
+                tracing::warn!("a reply's attachment was not sent: {}", describe(&error));
+                bare.execute(&self.link.http, self.token).await.map(drop)
+            }
+            (sent, _) => sent.map(drop),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! History: steps, letters and reports. Rows are only ever added.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
+
+use super::{Changes, Header, Store};
+
+#[derive(FromRow)]
+pub struct Step {
+    /// The turn that its state is in.
+    pub turn: u32,
+    pub input: String,
+    pub rolls: String,
+    pub events: String,
+    pub state: String,
+}
+
+#[derive(Clone, FromRow, Serialize, Deserialize)]
+pub struct Letter {
+    pub sender: u8,
+    pub recipient: u8,
+    pub sent: u32,
+    pub arrives: u32,
+    pub text: String,
+}
+
+#[derive(FromRow, Serialize, Deserialize)]
+pub struct Report {
+    pub turn: u32,
+    /// `None` is the public.
+    pub realm: Option<u8>,
+    pub text: String,
+}
+
+impl Store {
+    /// The letters from and to a realm, oldest first.
+    pub async fn letters(&self, id: i64, realm: Option<u8>) -> Result<Vec<Letter>> {
+        let sql = "SELECT * FROM letters WHERE campaign = ? AND ? IN (sender, recipient) ORDER BY id";
+        Ok(query_as(sql).bind(id).bind(realm).fetch_all(&self.readers).await?)
+    }
+
+    /// The public's reports and a realm's own, for a turn or else for the last that has any.
+    pub async fn reports(&self, id: i64, realm: Option<u8>, turn: Option<i64>) -> Result<Vec<Report>> {
+        let sql = "SELECT * FROM reports WHERE campaign = ?1 AND (realm IS NULL OR realm = ?2) AND turn = coalesce(?3,
+                (SELECT max(turn) FROM reports WHERE campaign = ?1 AND (realm IS NULL OR realm = ?2)))
+            ORDER BY id";
+        Ok(query_as(sql).bind(id).bind(realm).bind(turn).fetch_all(&self.readers).await?)
+    }
+
+    /// Every step's input and rolls.
+    pub async fn history(&self, id: i64) -> Result<Vec<(String, String)>> {
+        let sql = "SELECT input, rolls FROM steps WHERE campaign = ? ORDER BY id";
+        Ok(query_as(sql).bind(id).fetch_all(&self.readers).await?)
+    }
+
+    /// The map that pictures are drawn on.
+    pub async fn map(&self, id: i64) -> Result<String> {
+        let sql = "SELECT map FROM charters WHERE campaign = ? ORDER BY revision DESC LIMIT 1";
+        Ok(query_scalar(sql).bind(id).fetch_one(&self.readers).await?)
+    }
+}
+
+pub(super) async fn append(write: &mut SqliteConnection, header: &Header, changes: &Changes) -> Result<()> {
+    for step in &changes.steps {
+        let insert = query("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)").bind(header.id);
+        let insert = insert.bind(header.revision + 1).bind(step.turn).bind(header.now.timestamp_millis());
+        insert.bind(&step.input).bind(&step.rolls).bind(&step.events).bind(&step.state).execute(&mut *write).await?;
+    }
+    for letter in &changes.letters {
+        let insert = query("INSERT INTO letters VALUES (NULL, ?, ?, ?, ?, ?, ?)").bind(header.id).bind(letter.sender);
+        let insert = insert.bind(letter.recipient).bind(letter.sent).bind(letter.arrives);
+        insert.bind(&letter.text).execute(&mut *write).await?;
+    }
+    for report in &changes.reports {
+        let insert = query("INSERT INTO reports VALUES (NULL, ?, ?, ?, ?)").bind(header.id).bind(report.turn);
+        insert.bind(report.realm).bind(&report.text).execute(&mut *write).await?;
+    }
+    Ok(())
+}
