@@ -1,6 +1,6 @@
 //! What holds of every generated hex map, checked from the outside on seeded maps of every size.
 
-mod files;
+pub mod files;
 pub mod recipes;
 mod regions;
 mod world;

@@ -1,5 +1,6 @@
 //! Map pictures and their descriptions. `PICTURES=some/folder` keeps the gallery, to be looked at.
 
+mod regions;
 mod sample;
 
 use std::collections::BTreeSet;
@@ -117,9 +118,11 @@ fn every_symbol_changes_the_map_itself() {
 
     let mut tiles = vec![Tile::default(), Tile { owner: Some(RealmId(0)), ..Tile::default() }];
     tiles.extend(MARKS.map(|mark| Tile { marks: vec![mark], ..Tile::default() }));
-    let sites = [Site::Capital, Site::City, Site::Fortress, Site::Village];
+    let sites = [Site::Capital, Site::City, Site::Fortress, Site::Village, Site::Castle, Site::Fort];
     tiles.extend(sites.map(|site| Tile { site: Some(site), ..Tile::default() }));
     tiles.extend([Haze::Remembered, Haze::Unseen].map(|haze| Tile { haze, ..Tile::default() }));
+    tiles.extend([1, 2].map(|value| Tile { site: Some(Site::Castle), defence: Some(value), ..Tile::default() }));
+    tiles.extend([Garrison::Seen, Garrison::Of(4)].map(|size| Tile { garrison: Some(size), ..Tile::default() }));
     let mut scenes = Vec::new();
     for tile in tiles {
         let mut scene = base.clone();
@@ -133,6 +136,9 @@ fn every_symbol_changes_the_map_itself() {
         vec![token.clone(); 5],
         vec![token.clone(); 6],
         vec![Token { shape: Shape::Fleet, ..token }],
+        vec![Token { shape: Shape::Navy, ..token }],
+        vec![Token { shape: Shape::Detachment, ..token }],
+        vec![Token { strength: Some(2000), ..token }],
         vec![Token { number: Some(2), ..token }],
         vec![Token { fortified: true, ..token }],
         vec![Token { stale: true, ..token }],

@@ -252,7 +252,7 @@ impl Reader<'_> {
                     continue;
                 };
                 let (Some(a), Some(b)) = (self.find(one), self.find(other)) else { continue };
-                let (between, by_sea) = (pair(a, b), matches!(kind, Some(SeaRoute | Strait)));
+                let (between, by_sea) = (pair(a, b), kind.is_some_and(BorderKind::is_by_sea));
                 let fault = match (touching.contains_key(&between), by_sea) {
                     _ if a == b => "are one territory",
                     _ if !listed.insert(between) => "are listed twice; a border has one kind",

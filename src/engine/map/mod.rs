@@ -148,6 +148,13 @@ impl Terrain {
     }
 }
 
+impl BorderKind {
+    /// Whether it joins two territories that do not touch.
+    pub fn is_by_sea(self) -> bool {
+        matches!(self, Self::SeaRoute | Self::Strait)
+    }
+}
+
 impl Trait {
     /// Whether it is a kind of town or stronghold, of which a territory has at most one.
     pub fn is_site(self) -> bool {

@@ -1,10 +1,10 @@
 //! A picture in words, for a player who cannot see it.
 
 use super::lettering::plain;
-use super::scene::{Mark, Scene, Stroke, Tile, Token};
+use super::scene::{Garrison, Mark, Scene, Stroke, Tile, Token};
 use super::symbol;
 use crate::engine::ids::{RealmId, TerritoryId};
-use crate::engine::map::Map;
+use crate::engine::map::{Map, Trait};
 
 /// Discord's limit on an attachment's description. Counting UTF-16 units keeps within it however Discord counts.
 const LIMIT: usize = 1024;
@@ -21,11 +21,16 @@ pub fn alt_text(map: &Map, scene: &Scene) -> String {
         ("Your forces", own.into_iter().map(|token| words.force(token)).collect()),
         ("Your orders", words.orders()),
         (if scene.reader.is_some() { "Other forces" } else { "Forces" }, words.nearest_first(others)),
+        ("Troubles", words.troubles()),
         ("Your land", words.land()),
         ("Realms", words.realms()),
         ("Unexplored", words.marked(Mark::Unexplored)),
+        ("Other supply centers", words.supply_centers()),
     ];
     let mut text = format!("Map of {}. {}.", plain(&scene.title), plain(&scene.subtitle));
+    if let Some(season) = scene.season.map(symbol::season_name).filter(|season| !text.contains(season)) {
+        text += &format!(" {season}.");
+    }
     let lists: Vec<_> = lists.into_iter().filter(|(_, items)| !items.is_empty()).collect();
     for (n, (heading, items)) in lists.iter().enumerate() {
         // Unless it is the last, one long list may take only half of what is left.
@@ -76,13 +81,34 @@ impl Words<'_> {
         self.tiles().filter(|(_, tile)| tile.marks.contains(&mark)).map(|(id, _)| self.place(id).to_owned()).collect()
     }
 
+    fn troubles(&self) -> Vec<String> {
+        use Mark::*;
+        let places = |mark| {
+            self.marked(mark).into_iter().map(move |at| format!("{} at {at}", symbol::mark(mark).name.to_lowercase()))
+        };
+        [Revolt, Blockade, Sickness, Famine, BadWeather, Exhausted].into_iter().flat_map(places).collect()
+    }
+
+    /// Those that the reader does not hold.
+    fn supply_centers(&self) -> Vec<String> {
+        let centers = self.tiles().filter(|&(id, _)| self.map[id].has(Trait::SupplyCenter));
+        let describe = |(id, tile): (_, &Tile)| match tile.owner {
+            None => Some(self.place(id).to_owned()),
+            Some(owner) => {
+                (tile.owner != self.scene.reader).then(|| format!("{} ({})", self.place(id), self.realm(owner)))
+            }
+        };
+        centers.filter_map(describe).collect()
+    }
+
     fn force(&self, token: &Token) -> String {
         let whose = if Some(token.realm) == self.scene.reader { String::new() } else { self.realm(token.realm) + " " };
         let shape = symbol::shape(token.shape).name.to_lowercase();
         let number = token.number.map(|number| format!(" {number}")).unwrap_or_default();
         let fortified = if token.fortified { " fortified" } else { "" };
         let stale = if token.stale { " last seen" } else { "" };
-        format!("{whose}{shape}{number}{stale}{fortified} at {}", self.place(token.at))
+        let strength = token.strength.map(|strength| format!(" of {strength}")).unwrap_or_default();
+        format!("{whose}{shape}{number}{strength}{stale}{fortified} at {}", self.place(token.at))
     }
 
     /// Forces in or beside the reader's land come first, and old sightings last.
@@ -114,8 +140,20 @@ impl Words<'_> {
         let mut held: Vec<_> = self.tiles().filter(|(_, tile)| reader.is_some() && tile.owner == reader).collect();
         held.sort_by_key(|(_, tile)| (tile.site.is_none(), tile.site));
         let describe = |(id, tile): (TerritoryId, &Tile)| {
-            let symbols = tile.site.map(symbol::site).into_iter().chain(tile.marks.iter().copied().map(symbol::mark));
-            symbols.fold(self.place(id).to_owned(), |text, symbol| text + " " + &symbol.name.to_lowercase())
+            let features = self.map[id].traits.iter().filter_map(|&of| symbol::feature(of));
+            let symbols = tile
+                .site
+                .map(symbol::site)
+                .into_iter()
+                .chain(features)
+                .chain(tile.marks.iter().copied().map(symbol::mark));
+            let words = symbols.map(|symbol| symbol.name.to_lowercase());
+            let defence = tile.defence.map(|value| format!("defence {value}"));
+            let garrison = tile.garrison.map(|garrison| match garrison {
+                Garrison::Seen => "garrison".into(),
+                Garrison::Of(size) => format!("garrison {size}"),
+            });
+            words.chain(defence).chain(garrison).fold(self.place(id).to_owned(), |text, word| text + " " + &word)
         };
         held.into_iter().map(describe).collect()
     }

@@ -7,6 +7,7 @@ use std::f32::consts::{PI, TAU};
 
 use hexx::{Hex, HexLayout, Vec2};
 
+use super::regions::Outlines;
 use crate::engine::ids::TerritoryId;
 use crate::engine::map::{BorderKind, Cell, Map, Terrain};
 
@@ -14,8 +15,9 @@ pub const RADIUS: f32 = 50.0;
 
 pub struct Atlas<'a> {
     pub map: &'a Map,
+    /// A map is drawn from these if each territory is one hex, and otherwise from `outlines`.
     pub hexes: Vec<Patch>,
-    /// For each territory, the centre of its most central hex.
+    pub outlines: Option<Outlines>,
     anchors: Vec<Option<Vec2>>,
 }
 
@@ -31,7 +33,8 @@ pub struct Side {
     /// `None` at the edge of the map.
     pub beyond: Option<TerritoryId>,
     pub beyond_centre: Vec2,
-    pub kind: BorderKind,
+    /// `None` where the map has no border.
+    pub kind: Option<BorderKind>,
     /// Whether it parts land from open water.
     pub shore: bool,
     pub line: Vec<Vec2>,
@@ -39,10 +42,15 @@ pub struct Side {
 
 impl<'a> Atlas<'a> {
     pub fn new(map: &'a Map) -> Self {
+        if map.territories.iter().any(|territory| territory.cells.len() > 1) {
+            let outlines = Outlines::trace(map);
+            let anchors = outlines.regions.iter().map(|region| region.anchor).collect();
+            return Self { map, hexes: Vec::new(), outlines: Some(outlines), anchors };
+        }
         let holders: BTreeMap<_, _> = map.ids().flat_map(|id| map[id].cells.iter().map(move |&at| (at, id))).collect();
         let spot = |hex: Hex| {
             let id = holders.get(&Cell(hex.x as i16, hex.y as i16)).copied();
-            let wet = id.is_none_or(|id| matches!(map[id].terrain, Terrain::Sea | Terrain::Lake));
+            let wet = id.is_none_or(|id| map[id].terrain.is_sea() || map[id].terrain == Terrain::Lake);
             Spot { id, centre: centre(hex), wet }
         };
         let patch = |(&cell, &id): (&Cell, &TerritoryId)| {
@@ -50,14 +58,31 @@ impl<'a> Atlas<'a> {
             let corners: [_; 6] = std::array::from_fn(|n| corner([here, around[(n + 5) % 6], around[n]]));
             let side = |n: usize| {
                 let there = around[n];
-                let kind = there.id.and_then(|to| map.border(id, to)).unwrap_or(BorderKind::Open);
+                let kind = there.id.and_then(|to| map.border(id, to));
                 let line = line(corners[n], corners[(n + 1) % 6], here, there, kind);
                 Side { beyond: there.id, beyond_centre: there.centre, kind, shore: here.wet != there.wet, line }
             };
             Patch { id, centre: here.centre, sides: std::array::from_fn(side) }
         };
-        let anchors = map.territories.iter().map(|territory| anchor(&territory.cells)).collect();
-        Self { map, hexes: holders.iter().map(patch).collect(), anchors }
+        let anchors = map.territories.iter().map(|at| at.cells.first().map(|&cell| centre(hex(cell)))).collect();
+        Self { map, hexes: holders.iter().map(patch).collect(), outlines: None, anchors }
+    }
+
+    /// The centre of every hex.
+    pub fn centres(&self) -> impl Iterator<Item = (TerritoryId, Vec2)> {
+        let regions = self.map.ids().zip(self.outlines.iter().flat_map(|outlines| &outlines.regions));
+        let clustered = regions.flat_map(|(id, region)| region.centres.iter().map(move |&at| (id, at)));
+        self.hexes.iter().map(|patch| (patch.id, patch.centre)).chain(clustered)
+    }
+
+    /// Whether it is land that touches other land with no way between them.
+    pub fn is_walled(&self, id: TerritoryId) -> bool {
+        let sides =
+            self.hexes.iter().filter(|patch| patch.id == id).flat_map(|patch| &patch.sides).map(|side| side.beyond);
+        let stretches = self.outlines.iter().flat_map(|outlines| outlines.regions[id.index()].stretches());
+        let mut beside = sides.chain(stretches.map(|stretch| stretch.beyond)).flatten();
+        self.map[id].terrain.is_land()
+            && beside.any(|to| self.map[to].terrain.is_land() && self.map.border(id, to).is_none())
     }
 
     /// Where a territory's label and pieces go.
@@ -103,12 +128,6 @@ fn centre(hex: Hex) -> Vec2 {
     HexLayout::flat().with_hex_size(RADIUS).hex_to_world_pos(hex)
 }
 
-fn anchor(cells: &[Cell]) -> Option<Vec2> {
-    let centres = || cells.iter().map(|&cell| centre(hex(cell)));
-    let middle = centres().sum::<Vec2>() / cells.len() as f32;
-    centres().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
-}
-
 /// The point where three hexes meet. On a shore it moves towards the odd one out, which rounds off capes and bays.
 fn corner(spots: [Spot; 3]) -> Vec2 {
     let at = spots.iter().map(|spot| spot.centre).sum::<Vec2>() / 3.0;
@@ -120,9 +139,9 @@ fn corner(spots: [Spot; 3]) -> Vec2 {
 }
 
 /// The line between two hexes, which is the same from either side.
-fn line(from: Vec2, to: Vec2, here: Spot, there: Spot, kind: BorderKind) -> Vec<Vec2> {
+fn line(from: Vec2, to: Vec2, here: Spot, there: Spot, kind: Option<BorderKind>) -> Vec<Vec2> {
     let shore = here.wet != there.wet;
-    if !shore && kind != BorderKind::River {
+    if !shore && kind != Some(BorderKind::River) {
         return vec![from, to];
     }
     if (here.centre.x, here.centre.y) > (there.centre.x, there.centre.y) {

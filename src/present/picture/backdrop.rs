@@ -9,7 +9,8 @@ use resvg::tiny_skia::Pixmap;
 use super::atlas::Atlas;
 use super::canvas::blank;
 use super::frame::Frame;
-use super::terrain;
+use super::scene::Season;
+use super::{regions, terrain};
 use crate::engine::map::Map;
 
 /// Room for one of the largest maps, or about five of a usual size.
@@ -18,22 +19,23 @@ const MOST_BYTES: usize = 64 << 20;
 /// Most recently used first.
 static RECENT: Mutex<VecDeque<Arc<Backdrop>>> = Mutex::new(VecDeque::new());
 
-/// It holds nothing from any scene, so sharing it between readers gives nothing away.
+/// It holds nothing from any scene but the season, so sharing it between readers gives nothing away.
 pub struct Backdrop {
     map: Map,
     frame: Frame,
+    season: Option<Season>,
     pub ground: Pixmap,
     pub features: Pixmap,
 }
 
-pub fn fetch(atlas: &Atlas, frame: &Frame) -> Result<Arc<Backdrop>> {
+pub fn fetch(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Arc<Backdrop>> {
     let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    let matches = |kept: &Backdrop| kept.frame == *frame && kept.map == *atlas.map;
+    let matches = |kept: &Backdrop| kept.frame == *frame && kept.season == season && kept.map == *atlas.map;
     // The lock is not held while painting, so that one big map delays no other campaign.
     let found = recent().iter().find(|kept| matches(kept)).cloned();
     let backdrop = match found {
         Some(backdrop) => backdrop,
-        None => Arc::new(paint(atlas, frame)?),
+        None => Arc::new(paint(atlas, frame, season)?),
     };
     let mut recent = recent();
     recent.retain(|kept| !matches(kept));
@@ -44,10 +46,17 @@ pub fn fetch(atlas: &Atlas, frame: &Frame) -> Result<Arc<Backdrop>> {
     Ok(backdrop)
 }
 
-fn paint(atlas: &Atlas, frame: &Frame) -> Result<Backdrop> {
+fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdrop> {
     let (width, height) = frame.pixels();
     let (mut ground, mut features) = (blank(width, height)?, blank(width, height)?);
-    terrain::ground(atlas, frame).paint(&mut ground, frame.transform())?;
-    terrain::features(atlas, frame).paint(&mut features, frame.transform())?;
-    Ok(Backdrop { map: atlas.map.clone(), frame: *frame, ground, features })
+    let (below, above) = match &atlas.outlines {
+        Some(outlines) => (
+            regions::terrain::ground(atlas, outlines, frame, season),
+            regions::terrain::features(atlas, outlines, frame),
+        ),
+        None => (terrain::ground(atlas, frame, season), terrain::features(atlas, frame)),
+    };
+    below.paint(&mut ground, frame.transform())?;
+    above.paint(&mut features, frame.transform())?;
+    Ok(Backdrop { map: atlas.map.clone(), frame: *frame, season, ground, features })
 }

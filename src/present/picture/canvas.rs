@@ -41,6 +41,12 @@ pub fn stamp(name: &str, at: Vec2, scale: f32) -> Use {
     Use::new().set("href", format!("#{name}")).set("transform", placed(at, scale))
 }
 
+/// A drawing turned so that its x axis points along a heading.
+pub fn turned(name: &str, at: Vec2, scale: f32, heading: Vec2) -> Use {
+    stamp(name, at, scale)
+        .set("transform", format!("{} rotate({})", placed(at, scale), heading.to_angle().to_degrees()))
+}
+
 pub fn placed(at: Vec2, scale: f32) -> String {
     format!("translate({} {}) scale({scale})", at.x, at.y)
 }
@@ -57,7 +63,7 @@ pub fn stroked(data: &str, colour: &str, width: f32) -> Path {
     Path::new().set("d", data).set("fill", "none").set("stroke", colour).set("stroke-width", width)
 }
 
-fn data(points: &[Vec2]) -> String {
+pub fn data(points: &[Vec2]) -> String {
     points.iter().fold("M".to_owned(), |mut data, point| {
         let _ = write!(data, "{:.1} {:.1} ", point.x, point.y);
         data

@@ -8,8 +8,9 @@ use super::atlas::{Atlas, Patch, RADIUS};
 use super::scene::{Haze, Scene};
 use crate::engine::ids::{RealmId, TerritoryId};
 
-/// Above this many hexes, a whole map is too small to read on a phone, and a realm is shown its own part.
+/// Above this many hexes or regions, a whole map is too small to read on a phone, and a realm is shown its own part.
 const CROP_ABOVE: usize = 250;
+const CROP_ABOVE_REGIONS: usize = 100;
 const NARROWEST: f32 = 1080.0;
 const LONGEST: f32 = 2400.0;
 
@@ -24,14 +25,17 @@ pub struct Frame {
 impl Frame {
     pub fn choose(atlas: &Atlas, scene: &Scene) -> Result<Self> {
         let (mut low, mut high) = bounds(atlas, |_| true, RADIUS + 6.0).context("the map has no hexes to draw")?;
-        if atlas.hexes.len() > CROP_ABOVE
+        if atlas.map.territories.len() > if atlas.outlines.is_some() { CROP_ABOVE_REGIONS } else { CROP_ABOVE }
             && let Some((near, far)) = scene.reader.and_then(|reader| concern(atlas, scene, reader))
         {
             (low, high) = (low.max(near), high.min(far));
         }
         // Near enough to square that, with its heading and legend, the picture suits an upright phone.
         let size = high - low;
-        let size = Vec2::new(size.x.max(size.y / 1.25), size.y.max(size.x * 0.8));
+        let size = Vec2::new(
+            size.x.max(size.y / 1.25),
+            size.y.max(size.x * if atlas.outlines.is_some() { 0.66 } else { 0.8 }),
+        );
         let scale = (NARROWEST / size.x).max(1.1).min(LONGEST / size.max_element());
         Ok(Self { corner: low.midpoint(high) - size / 2.0, size, scale })
     }
@@ -75,6 +79,6 @@ fn concern(atlas: &Atlas, scene: &Scene, reader: RealmId) -> Option<(Vec2, Vec2)
 }
 
 fn bounds(atlas: &Atlas, wanted: impl Fn(TerritoryId) -> bool, margin: f32) -> Option<(Vec2, Vec2)> {
-    let centres = atlas.hexes.iter().filter(|patch| wanted(patch.id)).map(|patch| patch.centre);
+    let centres = atlas.centres().filter(|&(id, _)| wanted(id)).map(|(_, at)| at);
     centres.map(|at| (at - margin, at + margin)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

@@ -76,13 +76,13 @@ fn border(patch: &Patch, owner: RealmId, scene: &Scene) -> Vec<Vec<Vec2>> {
     (0..6).filter(|&n| !inside(&patch.sides[n])).map(stretch).collect()
 }
 
-fn roads(canvas: &mut Canvas, atlas: &Atlas, frame: &Frame, scene: &Scene) {
+pub fn roads(canvas: &mut Canvas, atlas: &Atlas, frame: &Frame, scene: &Scene) {
     let paved = |id: &TerritoryId| scene.tiles[id.index()].marks.contains(&Mark::Road);
     // Below the label.
     let drop = Vec2::Y * 10.0;
     let mut roads = Vec::new();
     for (id, at) in frame.places(atlas).filter(|(id, _)| paved(id)) {
-        let onward: Vec<_> = atlas.map.neighbours(id).filter(paved).filter_map(|to| atlas.anchor(to)).collect();
+        let onward: Vec<_> = atlas.map.land_neighbours(id).filter(paved).filter_map(|to| atlas.anchor(to)).collect();
         roads.extend(onward.iter().map(|&to| [at + drop, at.midpoint(to) + drop]));
         if onward.is_empty() {
             roads.push([at + drop - Vec2::X * 34.0, at + drop + Vec2::X * 34.0]);

@@ -14,13 +14,15 @@ use super::frame::Frame;
 use super::lettering::{Face, Lettering};
 use super::scene::{Haze, Scene};
 use super::symbol::{self, Symbol, symbol};
-use super::{heraldry, holdings, pieces, terrain};
-use crate::engine::ids::RealmId;
+use super::{heraldry, holdings, pieces, regions, stand, terrain};
+use crate::engine::ids::{RealmId, TerritoryId};
 use crate::engine::map::{BorderKind, Terrain};
 
 const PAGE: f32 = 1000.0;
 const MARGIN: f32 = 28.0;
 const TEXT_WIDTH: f32 = PAGE - 2.0 * MARGIN;
+/// Any more would crowd the legend, and they are named on the map too.
+const MOST_CONTINENTS: usize = 20;
 const GOLD: &str = "#d9b45b";
 const FADED: &str = "#8a7e6a";
 
@@ -51,7 +53,7 @@ pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Resul
     for (n, (drawing, name)) in keys.into_iter().enumerate() {
         let at = Vec2::new(MARGIN + (n % columns) as f32 * width, top + ((n / columns) as f32 + 0.5) * row_height);
         canvas.add(drawing.set("transform", placed(at + Vec2::X * 18.0, 0.82)));
-        let name = Lettering::new(name, Face::Sans);
+        let name = Lettering::shortened(&name, Face::Sans, 11.0);
         canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 54.0)).set("fill", "#54473a"));
     }
     strip(canvas, top + rows as f32 * row_height + 12.0, pixels)
@@ -100,15 +102,15 @@ fn realms(canvas: &mut Canvas, scene: &Scene, top: f32) -> f32 {
 }
 
 /// A drawing and a name for each kind of thing that the frame shows.
-fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, &'static str)> {
+fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, String)> {
     let shown: BTreeSet<_> = frame.places(atlas).map(|(id, _)| id).collect();
     let tiles = || shown.iter().map(|id| &scene.tiles[id.index()]);
     let tokens = || scene.tokens.iter().filter(|token| shown.contains(&token.at));
     let territories = || shown.iter().map(|&id| &atlas.map[id]);
     let has_border = |kind| territories().flat_map(|at| &at.borders).any(|border| border.kind == kind);
-    let drawing = |name| stamp(name, Vec2::ZERO, 1.0).set("color", pieces::UNOWNED);
+    let drawing = |name| stamp(name, Vec2::ZERO, 1.0).set("color", stand::UNOWNED);
     let key = |symbol: Symbol| (Group::new().add(drawing(symbol.drawing)), symbol.name);
-    let swatch = |terrain| Group::new().add(drawing("swatch").set("color", terrain::colour(terrain)));
+    let swatch = |terrain| Group::new().add(drawing("swatch").set("color", terrain::colour(terrain, scene.season)));
 
     let mut keys = Vec::new();
     keys.extend(distinct(tokens().map(|token| token.shape)).map(symbol::shape).map(key));
@@ -119,12 +121,24 @@ fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, &'static str
         keys.push((arrow, symbol::stroke_name(stroke)));
     }
     keys.extend(distinct(tiles().filter_map(|tile| tile.site)).map(symbol::site).map(key));
+    keys.extend(
+        tiles().find_map(|tile| tile.defence).map(|value| (Group::new().add(stand::defence(value)), "Defence")),
+    );
+    keys.extend(tiles().any(|tile| tile.garrison.is_some()).then(|| key(symbol("garrison", "Garrison"))));
+    keys.extend(distinct(territories().flat_map(|at| at.traits.iter().copied())).filter_map(symbol::feature).map(key));
     keys.extend(distinct(tiles().flat_map(|tile| tile.marks.iter().copied())).map(symbol::mark).map(key));
     keys.extend(has_border(BorderKind::River).then(|| key(symbol("river", "River"))));
     keys.extend(has_border(BorderKind::Mountain).then(|| key(symbol("range", "Mountains"))));
+    keys.extend(has_border(BorderKind::Pass).then(|| key(symbol("pass", "Pass"))));
+    keys.extend(shown.iter().any(|&id| atlas.is_walled(id)).then(|| key(symbol("range", "Impassable"))));
+    keys.extend(has_border(BorderKind::SeaRoute).then(|| key(symbol("sea-route", "Sea route"))));
+    keys.extend(has_border(BorderKind::Strait).then(|| key(symbol("sea-route", "Crossing"))));
     keys.extend(territories().any(|at| at.forest).then(|| key(symbol("wood", "Forest"))));
-    for terrain in distinct(territories().map(|at| at.terrain)).filter(|&terrain| terrain != Terrain::Sea) {
-        keys.push((swatch(terrain).add(drawing(terrain::motif(terrain))), symbol::terrain_name(terrain)));
+    // Lowland on a continent has the continent's colour.
+    let own_colour = |&id: &TerritoryId| atlas.map[id].terrain != Terrain::Lowland || atlas.map.continent(id).is_none();
+    let terrains = shown.iter().copied().filter(own_colour).map(|id| atlas.map[id].terrain);
+    for terrain in distinct(terrains).filter(|&terrain| terrain != Terrain::Sea) {
+        keys.push((swatch(terrain).add(drawing(terrain::motif(terrain, scene.season))), symbol::terrain_name(terrain)));
     }
     for (haze, name) in [(Haze::Remembered, "Seen before"), (Haze::Unseen, "Unseen")] {
         if let Some(opacity) = holdings::veil(scene, haze).filter(|_| tiles().any(|tile| tile.haze == haze)) {
@@ -133,6 +147,15 @@ fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, &'static str
             let hatched = haze == Haze::Remembered;
             keys.push((if hatched { veiled.add(stamp("hatching", Vec2::ZERO, 0.46)) } else { veiled }, name));
         }
+    }
+    let mut keys: Vec<_> = keys.into_iter().map(|(drawing, name)| (drawing, name.to_owned())).collect();
+    for (n, continent) in
+        atlas.map.continents.iter().enumerate().filter(|_| atlas.outlines.is_some()).take(MOST_CONTINENTS)
+    {
+        let swatch = drawing("swatch").set("color", regions::terrain::continent_colour(n, scene.season));
+        let bonus =
+            Lettering::new(&format!("+{}", continent.bonus), Face::Sans).boxed(Vec2::ZERO, Vec2::new(28.0, 18.0));
+        keys.push((Group::new().add(swatch).add(bonus.set("fill", INK)), continent.name.clone()));
     }
     keys
 }

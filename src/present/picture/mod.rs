@@ -1,4 +1,4 @@
-//! Maps as PNG pictures. docs/maps.md says how to read one.
+//! Maps as PNG pictures. docs/pictures.md says how to read one.
 //!
 //! A picture is a heading, the map and a legend. The map is four layers, of which two depend only on the terrain and
 //! are kept between pictures: the ground, then fog and realms, then rivers, mountains and labels, then the pieces.
@@ -13,7 +13,9 @@ mod holdings;
 mod legend;
 mod lettering;
 mod pieces;
+mod regions;
 pub mod scene;
+mod stand;
 mod symbol;
 mod terrain;
 
@@ -38,9 +40,13 @@ pub fn draw(map: &Map, scene: &Scene) -> Result<Vec<u8>> {
 
     let atlas = Atlas::new(map);
     let frame = Frame::choose(&atlas, scene)?;
-    let backdrop = backdrop::fetch(&atlas, &frame)?;
+    let backdrop = backdrop::fetch(&atlas, &frame, scene.season)?;
     let mut picture = backdrop.ground.clone();
-    holdings::layer(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;
+    let holdings = match &atlas.outlines {
+        Some(outlines) => regions::holdings::layer(&atlas, outlines, &frame, scene),
+        None => holdings::layer(&atlas, &frame, scene),
+    };
+    holdings.paint(&mut picture, frame.transform())?;
     let over = PixmapPaint::default();
     picture.draw_pixmap(0, 0, backdrop.features.as_ref(), &over, Transform::identity(), None);
     pieces::layer(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;

@@ -1,7 +1,7 @@
 //! What each thing in a scene is called, and which drawing of symbols.svg stands for it.
 
-use super::scene::{Mark, Shape, Site, Stroke};
-use crate::engine::map::Terrain;
+use super::scene::{Mark, Season, Shape, Site, Stroke};
+use crate::engine::map::{Terrain, Trait};
 
 #[derive(Clone, Copy)]
 pub struct Symbol {
@@ -59,6 +59,33 @@ pub fn mark(mark: Mark) -> Symbol {
     }
 }
 
+/// The traits that are drawn. The others may change or be secret, and show only through a scene.
+pub fn feature(of: Trait) -> Option<Symbol> {
+    match of {
+        Trait::SupplyCenter => Some(symbol("supply-center", "Supply center")),
+        Trait::Port => Some(symbol("harbour", "Port")),
+        Trait::Fertile => Some(symbol("fertile", "Fertile")),
+        Trait::FreshWater => Some(symbol("fresh-water", "Fresh water")),
+        Trait::Resources => Some(symbol("resources", "Resources")),
+        Trait::Coastal
+        | Trait::Island
+        | Trait::Settlement
+        | Trait::Castle
+        | Trait::Fortress
+        | Trait::Fort
+        | Trait::Strong => None,
+    }
+}
+
+pub fn season_name(season: Season) -> &'static str {
+    match season {
+        Season::Spring => "Spring",
+        Season::Summer => "Summer",
+        Season::Autumn => "Autumn",
+        Season::Winter => "Winter",
+    }
+}
+
 pub fn shape(shape: Shape) -> Symbol {
     match shape {
         Shape::Banner => symbol("banner", "Banner"),
@@ -92,7 +119,7 @@ pub fn terrain_name(terrain: Terrain) -> &'static str {
         Terrain::DeepWoods => "Deep woods",
         Terrain::DeepRiver => "Deep river",
         Terrain::Wild => "Wild land",
-        Terrain::Mountains => "Mountains",
+        Terrain::Mountains => "High peaks",
         Terrain::DenseForest => "Dense forest",
         Terrain::RoughSea => "Rough sea",
     }

@@ -2,7 +2,7 @@
 
 use warcouncil::internals::engine::ids::{RealmId, TerritoryId};
 use warcouncil::internals::engine::map::generate::{Hexes, Recipe, generate};
-use warcouncil::internals::engine::map::{Map, Terrain};
+use warcouncil::internals::engine::map::{Map, Terrain, Trait};
 use warcouncil::internals::present::picture::scene::*;
 
 const NAMES: [&str; 8] = [
@@ -16,9 +16,14 @@ const NAMES: [&str; 8] = [
     "The Pale Court",
 ];
 
-pub const MARKS: [Mark; 13] = {
+#[rustfmt::skip]
+pub const MARKS: [Mark; 29] = {
     use Mark::*;
-    [Unexplored, Razed, Siege, Battle, Harbour, Road, Bridge, Ruins, Tower, Mine, Lair, Temple, Lizards]
+    [
+        Unexplored, Razed, Siege, Battle, Harbour, Road, Bridge, Ruins, Tower, Mine, Lair, Temple, Lizards, Works,
+        Colony, Ally, Pacified, Revolt, Sickness, Famine, BadWeather, Exhausted, Blockade, StrongPoint, Trade, Horses,
+        RichLand, Magic, Treasure,
+    ]
 };
 
 pub fn map(players: usize, seed: u8) -> Map {
@@ -98,5 +103,64 @@ pub fn private(map: &Map) -> Scene {
     scene.arrows.push(Arrow { path: vec![map.starts[0], home[2]], stroke: Stroke::Move });
     let beyond = map.neighbours(home[3]).last();
     scene.arrows.extend(beyond.map(|to| Arrow { path: vec![home[3], to], stroke: Stroke::Scout }));
+    scene
+}
+
+/// The first realm's picture of a region map some turns in, with whatever that kind of map is played with.
+pub fn campaign(map: &Map, fog: bool) -> Scene {
+    let reader = Some(RealmId(0));
+    let mut scene = Scene { reader, subtitle: "Turn 4 · Redmarch".into(), ..bare(map) };
+    let by_points = map.continents.is_empty() && map.with(Trait::Port).next().is_none();
+    let sized = |units: u32| if by_points { 250 * units } else { units };
+    let shape = if by_points { Shape::Banner } else { Shape::Army };
+    for (id, tile) in map.ids().zip(&mut scene.tiles) {
+        let sites =
+            [(Trait::Castle, Site::Castle), (Trait::Settlement, Site::Settlement), (Trait::Fortress, Site::Fortress)];
+        tile.site = sites.into_iter().find(|&(of, _)| map[id].has(of)).map(|(_, site)| site);
+        tile.defence = tile.site.map(|site| if site == Site::Settlement { 1 } else { 2 });
+        tile.site = tile.site.or(map[id].has(Trait::Fort).then_some(Site::Fort));
+        tile.marks.extend(map[id].has(Trait::Strong).then_some(Mark::StrongPoint));
+    }
+    for (realm, home) in (0..).map(RealmId).zip(&map.homelands) {
+        let beside =
+            home.iter().flat_map(|&at| map.land_neighbours(at)).filter(|at| !map.homelands.concat().contains(at));
+        let taken = beside.filter(|&at| map[at].terrain.is_habitable()).take(if home.len() == 1 { 3 } else { 1 });
+        for (n, at) in home.iter().copied().chain(taken).enumerate() {
+            let (tile, own) = (&mut scene.tiles[at.index()], Some(realm) == reader);
+            tile.owner = Some(realm);
+            tile.site = tile.site.filter(|&site| site != Site::Fort || n > 0).or((n == 0).then_some(Site::Capital));
+            tile.garrison = (n % 2 == 0).then_some(if own { Garrison::Of(sized(2)) } else { Garrison::Seen });
+            tile.marks.retain(|&mark| mark != Mark::StrongPoint);
+            tile.marks.extend((n == 4).then_some(if map.continents.is_empty() { Mark::Ally } else { Mark::Colony }));
+            let (number, strength) =
+                (own.then_some(n as u16 + 1), (own || !fog).then_some(sized(12 - 3 * n.min(3) as u32)));
+            scene.tokens.extend((n < 2).then_some(Token { shape, number, strength, ..banner(realm.0, at) }));
+        }
+        let sea = map.neighbours(home[0]).find(|&at| map[at].terrain.is_sea());
+        for (shape, at) in [Shape::Navy, Shape::Fleet].into_iter().zip(sea.into_iter().cycle()) {
+            scene.tokens.push(Token { shape, strength: Some(4), ..banner(realm.0, at) });
+        }
+    }
+    let held: Vec<_> = map.ids().filter(|id| scene.tiles[id.index()].owner == reader).collect();
+    let front = scene.tokens[1].at;
+    scene.tiles[front.index()].marks.push(Mark::Battle);
+    scene.tokens.extend([Token { shape, ..banner(1, front) }, Token { shape: Shape::Detachment, ..banner(0, front) }]);
+    let onward = map.land_neighbours(map.starts[0]).find(|&to| to != front);
+    scene.arrows.extend(onward.map(|to| Arrow { path: vec![map.starts[0], to], stroke: Stroke::Move }));
+    let troubles = [Mark::Revolt, Mark::Sickness, Mark::Road, Mark::Road, Mark::Famine, Mark::BadWeather, Mark::Works];
+    let land = map.ids().filter(|&id| map[id].terrain.is_habitable()).step_by(4);
+    land.zip(troubles).for_each(|(at, mark)| scene.tiles[at.index()].marks.push(mark));
+
+    let seen: Vec<_> = held.iter().flat_map(|&id| map.neighbours(id)).collect();
+    for id in map.ids().filter(|id| fog && !seen.contains(id)) {
+        let tile = &mut scene.tiles[id.index()];
+        if id.0 % 2 == 0 && map.neighbours(id).any(|next| seen.contains(&next)) {
+            tile.haze = Haze::Remembered;
+            scene.tokens.iter_mut().filter(|token| token.at == id).for_each(|token| token.stale = true);
+        } else {
+            *tile = Tile { haze: Haze::Unseen, ..Tile::default() };
+            scene.tokens.retain(|token| token.at != id);
+        }
+    }
     scene
 }

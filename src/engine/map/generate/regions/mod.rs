@@ -21,7 +21,9 @@ use crate::engine::ids::TerritoryId;
 use crate::engine::map::{Map, Terrain, Trait};
 
 /// How many countries are made before the one with the fairest starts is accepted.
-const ATTEMPTS: usize = 6;
+const ATTEMPTS: usize = 10;
+/// Fewer are made of a large one, so that all of them together have at most so many players.
+const EFFORT: usize = 120;
 
 /// `[map.regions]`. Its percentages are of the regions that `per-player` gives, unless they say otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +118,7 @@ pub fn generate(recipe: &Regions, players: usize, chance: &mut Chance) -> Map {
         (country, seating)
     };
     let mut best = attempt();
-    for _ in 1..ATTEMPTS {
+    for _ in 1..ATTEMPTS.min(EFFORT / players) {
         if best.1.unfairness == 0 {
             break;
         }
