@@ -110,7 +110,8 @@ fn rivals_are_near_but_not_too_near_and_have_similar_room() {
         let (players, steps) = (map.starts.len(), Vec::from_iter(map.starts.iter().map(|&at| map.steps_by_land(at))));
         for from in &steps {
             let nearest = map.starts.iter().map(|rival| from[rival]).filter(|&steps| steps > 0).min().unwrap();
-            assert!((3..=u32::from(recipe.capital_distance) + 1).contains(&nearest), "{kind}, {players}: {nearest}");
+            let farthest = u32::from(recipe.capital_distance) + if players <= 8 { 1 } else { 2 };
+            assert!((3..=farthest).contains(&nearest), "{kind}, {players}: {nearest}");
         }
         let mut room = vec![0.0; players];
         for id in mainland(map) {

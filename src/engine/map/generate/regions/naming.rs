@@ -18,16 +18,18 @@ pub enum Tongue {
 }
 
 /// In each list no two stems begin with the same three letters, so on most maps three letters find a region.
-const NORTHERN: &str = "Ald Amber Ash Avon Bar Bel Bex Birch Black Bly Bram Brin Brook Bur Cal Cam Ced Chal Clay Cold \
-    Cor Crow Dal Dar Deer Den Dor Dray Dun East Eden Elm Ember Esk Ever Fair Fal Fern Fir Flint Fox Frost Gar Gil \
-    Glen Gold Gor Gran Grey Grim Hal Hart Hawk Haz Hel High Hol Iron Ivy Kel Ken Kil King Kirk Lang Lark Lin Long \
-    Lud Lyn Mal Mar Mel Mill Mist Moss Nor New Oak Old Orm Owl Oxen Pen Pine Quar Rain Ram Raven Red Rook Rose Rye Sal \
-    Sand Sel Shel Sky Snow Star Stone Sun Swan Tam Tarn Thorn Tor Tre Ulm Val Ver War Wen West Whit Win Wolf Wyn Yar Yew";
-const CLASSICAL: &str = "Abd Acr Adr Aeg Alb Amar Ant Aqu Arc Arg Ast Aur Bact Bel Ber Bith Bor Brut Byz Cal Cam Cap \
-    Car Cat Cel Cil Cor Cret Cyr Dac Dal Dard Del Dor Drac Edes Egn Elam Emer Eph Eryx Etr Fal Fer Flor Gad Gal Ger Gord \
-    Hadr Hal Hel Her Hisp Iber Ill Ion Issar Ist Ith Jul Kor Lac Lat Lem Lig Loc Luc Lyd Mag Mar Med Meg Mil Myr Nar \
-    Nax Nem Nic Nor Num Olb Oph Orb Ost Pal Par Pel Phar Pont Rav Rhod Rub Sab Sal Sam Sard Sel Sid Sol Sus Syr Tan \
-    Tars Teg Theb Thrac Tib Tol Tyr Umbr Utic Val Ven Ver Vol Xanth Zam Zel Zor";
+const NORTHERN: &str = "\
+    Ald Amber Ash Avon Bar Bel Bex Birch Black Bly Bram Brin Brook Bur Cal Cam Ced Chal Clay Cold Cor Crow Dal Dar \
+    Deer Den Dor Dray Dun East Eden Elm Ember Esk Ever Fair Fal Fern Fir Flint Fox Frost Gar Gil Glen Gold Gor Gran \
+    Grey Grim Hal Hart Hawk Haz Hel High Hol Iron Ivy Kel Ken Kil King Kirk Lang Lark Lin Long Lud Lyn Mal Mar Mel \
+    Mill Mist Moss Nor New Oak Old Orm Owl Oxen Pen Pine Quar Rain Ram Raven Red Rook Rose Rye Sal Sand Sel Shel Sky \
+    Snow Star Stone Sun Swan Tam Tarn Thorn Tor Tre Ulm Val Ver War Wen West Whit Win Wolf Wyn Yar Yew";
+const CLASSICAL: &str = "\
+    Abd Acr Adr Aeg Alb Amar Ant Aqu Arc Arg Ast Aur Bact Bel Ber Bith Bor Brut Byz Cal Cam Cap Car Cat Cel Cil Cor \
+    Cret Cyr Dac Dal Dard Del Dor Drac Edes Egn Elam Emer Eph Eryx Etr Fal Fer Flor Gad Gal Ger Gord Hadr Hal Hel \
+    Her Hisp Iber Ill Ion Issar Ist Ith Jul Kor Lac Lat Lem Lig Loc Luc Lyd Mag Mar Med Meg Mil Myr Nar Nax Nem Nic \
+    Nor Num Olb Oph Orb Ost Pal Par Pel Phar Pont Rav Rhod Rub Sab Sal Sam Sard Sel Sid Sol Sus Syr Tan Tars Teg \
+    Theb Thrac Tib Tol Tyr Umbr Utic Val Ven Ver Vol Xanth Zam Zel Zor";
 
 impl Tongue {
     fn stems(self) -> &'static str {

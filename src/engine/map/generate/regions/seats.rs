@@ -10,8 +10,8 @@ use crate::engine::map::generate::graph::{FAR, Graph};
 const NEAREST: i32 = 3;
 /// One region of room, in parts that divide evenly among the capitals that are equally near to it.
 const WHOLE: i32 = 60;
-/// The moves that are tried, for each capital.
-const MOVES: i32 = 70;
+/// The moves that are tried, for each capital. A crowd has further to shuffle, and gets more.
+const MOVES: i32 = 60;
 
 pub struct Seating {
     pub deals: Vec<Vec<usize>>,
@@ -45,9 +45,9 @@ pub fn seat(recipe: &Regions, country: &Country, players: usize, chance: &mut Ch
     let judge = Judge { graph: &graph, steps: &steps, worth, players, aim: recipe.capital_distance.into() };
     let mut now = judge.verdict(&seats);
     let mut best = (now, seats.clone());
-    let moves = MOVES * seats.len() as i32;
+    let moves = (MOVES + 3 * players as i32) * seats.len() as i32;
     for left in (0..moves).rev() {
-        if best.0.unfairness == 0 && left < moves / 2 {
+        if best.0.unfairness == 0 && left < moves * 2 / 3 {
             break;
         }
         // Half the moves are made round the capital that is furthest from its fair share.
@@ -62,7 +62,7 @@ pub fn seat(recipe: &Regions, country: &Country, players: usize, chance: &mut Ch
         moved[n] = to;
         let then = judge.verdict(&moved);
         // Early on a move for the worse is allowed, so that the search does not stick.
-        if then.cost <= now.cost + chance.below(1 + 200 * left / moves) {
+        if then.cost <= now.cost + chance.below(1 + (150 + 15 * players as i32) * left / moves) {
             (seats, now) = (moved, then);
             best = if now < best.0 { (now, seats.clone()) } else { best };
         }
