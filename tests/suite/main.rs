@@ -1,10 +1,14 @@
 //! The one test binary.
 
+mod calendar;
 mod cases;
+mod cli;
 mod dice;
 mod games;
 mod maps;
+mod messages;
 mod pictures;
+mod play;
 mod rulers;
 mod secrecy;
 mod stand_in;
