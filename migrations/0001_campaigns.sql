@@ -38,11 +38,12 @@ CREATE TABLE charters (
     PRIMARY KEY (campaign, revision)
 ) STRICT;
 
--- The history. The last row's state is the present one. Everything after `at` is JSON.
+-- The history. The state of the last row that a rewind has not undone is the present one. All after `at` is JSON.
 CREATE TABLE steps (
     id        INTEGER PRIMARY KEY,
     campaign  INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
     revision  INTEGER NOT NULL,
+    undone    INTEGER NOT NULL DEFAULT 0,
     turn      INTEGER NOT NULL,
     at        INTEGER NOT NULL,
     input     TEXT NOT NULL,

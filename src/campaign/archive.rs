@@ -3,15 +3,17 @@
 use anyhow::Result;
 
 use super::diplomacy::quoted;
+use super::mail::Address;
 use super::record::Record;
-use super::request::{Answer, Command, refuse, say};
+use super::request::{Answer, Command, Tool, refuse, say};
 use super::storage::parse;
 use super::{Campaign, Service};
 use crate::engine::ids::RealmId;
 use crate::present::control::{Action, CampaignId};
 use crate::present::message::{Entry, Message, UserId};
+use crate::present::screens::Draft;
 use crate::present::text::{clip, count, escape, lines, stack};
-use crate::store::{Letter, Report};
+use crate::store::{DraftRow, Letter, Report};
 
 /// The part of the history that a command needs, and that its caller may read.
 #[derive(Default)]
@@ -20,11 +22,26 @@ pub struct Archive {
     pub reports: Vec<Report>,
     /// Every step's input and rolls, as JSON.
     pub steps: Vec<(String, String)>,
+    /// The id, revision, input and state of each step in the last two turns, and those turns' orders.
+    pub recent: Vec<(i64, i64, String, String)>,
+    pub drafts: Vec<DraftRow>,
+    /// Those whose DMs have failed lately.
+    pub unreachable: Vec<UserId>,
+}
+
+impl Archive {
+    pub fn drafts(&self, turn: u32) -> impl Iterator<Item = (RealmId, Draft)> {
+        let rows = self.drafts.iter().filter(move |row| row.turn == turn);
+        rows.filter_map(|row| {
+            Some((RealmId(row.realm), Draft { sheet: parse("sheet", &row.sheet).ok()?, ready: row.ready }))
+        })
+    }
 }
 
 /// The command that a control stands for, if it is one of these.
 pub fn behind(action: Action, picked: Option<&str>) -> Option<Command> {
     match action {
+        Action::Rewind(step) => Some(Command::Gm(Tool::Rewind { shown: Some(step) })),
         Action::Export => Some(Command::Export),
         Action::Inbox | Action::Correspondent(_) => Some(Command::Inbox { with: picked.map(String::from) }),
         _ => None,
@@ -42,9 +59,32 @@ impl Service {
             Command::Inbox { .. } => archive.letters = store.letters(id.0, realm().await?).await?,
             Command::Log { turn } => archive.reports = store.reports(id.0, realm().await?, turn).await?,
             Command::Export => archive.steps = store.history(id.0).await?,
+            Command::Gm(Tool::Rewind { .. } | Tool::Result(_)) => {
+                (archive.recent, archive.drafts) = store.recent(id.0).await?
+            }
+            Command::Gm(Tool::Check) => {
+                let parked = store.parked_addresses(id.0).await?;
+                archive.unreachable.extend(parked.iter().filter_map(|address| match parse("address", address) {
+                    Ok(Address::Direct(user)) => Some(user),
+                    _ => None,
+                }));
+            }
             _ => {}
         }
         Ok(archive)
+    }
+
+    /// A campaign's private channels.
+    pub async fn rooms(&self, id: CampaignId) -> Result<Vec<u64>> {
+        self.store.rooms(id.0).await
+    }
+
+    pub async fn forget_room(&self, channel: u64) -> Result<()> {
+        self.store.forget_room(channel).await
+    }
+
+    pub async fn erase(&self, id: CampaignId) -> Result<()> {
+        self.store.erase(id.0).await
     }
 }
 
@@ -74,7 +114,8 @@ impl Campaign {
             let write = screens.button(if letters.is_empty() { "Write" } else { "Reply" }, Action::Letter(other));
             let may_ally = self.rules.mechanics.has("alliances") && !eyes.view.is_friend(other);
             let ally = may_ally.then(|| screens.button("Offer an alliance", Action::Ally(other)));
-            return Ok(Message::new(text).buttons(std::iter::once(write).chain(ally)).into());
+            let open = self.running().is_ok() && !self.state.world[realm].out && !self.state.world[other].out;
+            return Ok(Message::new(text).buttons(std::iter::once(write).chain(ally).filter(|_| open)).into());
         }
         let others = || eyes.view.realm_ids().filter(|&other| other != realm);
         let summary = |other| {

@@ -1,5 +1,6 @@
 //! From a battle's announcement to its result: one side reports, and the others confirm or dispute.
 
+use super::archive::Archive;
 use super::calendar::PATIENCE;
 use super::lobby::one_of;
 use super::record::{Claim, Fixture};
@@ -12,8 +13,11 @@ use crate::engine::turn::{Input, Refusal};
 use crate::engine::view::BattleView;
 use crate::present::control::Action;
 use crate::present::message::{Message, Tone, UserId};
-use crate::present::text::{lines, moment, quote, stack};
+use crate::present::text::{lines, list, moment, quote, stack};
 use crate::present::{self, plain};
+
+const FOUGHT: &str = "You fought in that battle, so you cannot rule on it. Report it as a player, or appoint a \
+co-organiser with `/gm organiser`.";
 
 impl Campaign {
     /// An open battle as a realm, or the public, sees it.
@@ -74,6 +78,10 @@ impl Campaign {
 
     pub(super) fn read_score(&self, realm: Option<RealmId>, score: &Score) -> Result<(BattleId, Verdict), Refused> {
         let battle = self.battle(None, self.named_battle(realm, &score.battle)?)?;
+        Ok((battle.id, self.read_verdict(&battle, score)?))
+    }
+
+    fn read_verdict(&self, battle: &BattleView, score: &Score) -> Result<Verdict, Refused> {
         let sides = battle.sides.iter().map(|&side| (self.record.seat(side).name.as_str(), Some(side)));
         let listed = battle.sides.iter().map(|&side| self.realm_name(side)).chain(["draw".into()]);
         let winner = names::find(&score.winner, sides.chain([("draw", None)]));
@@ -83,10 +91,7 @@ impl Campaign {
         // A side that repeats a report need not repeat its margin.
         let claimed =
             self.claim(battle.id).map(|claim| claim.verdict).filter(|it| margin.is_none() && it.winner() == winner);
-        Ok((
-            battle.id,
-            claimed.unwrap_or(winner.map_or(Verdict::Draw, |side| Verdict::Won(side, margin.unwrap_or_default()))),
-        ))
+        Ok(claimed.unwrap_or(winner.map_or(Verdict::Draw, |side| Verdict::Won(side, margin.unwrap_or_default()))))
     }
 
     pub(super) fn list_battles(&self, user: UserId) -> Answer {
@@ -113,8 +118,13 @@ impl Campaign {
 
     /// A battle's brief, and any report of it that awaits the realm.
     pub(super) fn papers(&self, realm: RealmId, battle: &BattleView) -> Vec<Message> {
-        let brief = self.eyes(Some(realm)).screens().brief(battle);
-        std::iter::once(brief).chain(self.confirmation(realm, battle.id)).collect()
+        std::iter::once(self.brief(realm, battle)).chain(self.confirmation(realm, battle.id)).collect()
+    }
+
+    pub(super) fn brief(&self, realm: RealmId, battle: &BattleView) -> Message {
+        let rivals = battle.sides.iter().filter(|&&side| side != realm);
+        let rivals = list(rivals.map(|&side| format!("{}{}", self.realm_name(side), self.ruled_by(side))), "and");
+        self.eyes(Some(realm)).screens().brief(battle, format!("You play {rivals}."))
     }
 
     pub(super) fn show_brief(&self, realm: RealmId, id: BattleId) -> Answer {
@@ -229,11 +239,37 @@ impl Campaign {
         self.record.organisers.iter().copied().filter(|&user| !fought(user)).collect()
     }
 
+    /// Rules on an open battle, or corrects a settled one, which is named by its number.
+    pub(super) fn set_result(&mut self, user: UserId, score: &Score, archive: &Archive) -> Answer {
+        let number = fold(&score.battle).trim_start_matches("battle").parse().ok().map(BattleId);
+        let settled =
+            number.filter(|&id| self.battle(None, id).is_err()).map(|id| self.settled(id, archive)).transpose()?;
+        let Some(battle) = settled else {
+            let (id, verdict) = self.read_score(None, score)?;
+            return self.judge(user, id, verdict);
+        };
+        if self.record.realm_of(user).is_some_and(|realm| battle.sides.contains(&realm)) {
+            return refuse(FOUGHT);
+        }
+        let (verdict, public) = (self.read_verdict(&battle, score)?, self.eyes(None));
+        let ruling = format!("{} is **{}**", public.voice().fixture(&battle), public.voice().verdict(verdict));
+        if battle.outcome.is_some_and(|outcome| outcome.verdict == verdict) {
+            return refuse(format!("The result of {ruling} already."));
+        }
+        self.proclaim(user, &format!("corrected a result: {ruling}. What followed from it is worked out again."));
+        match self.correct(battle.id, verdict, archive)? {
+            Some(()) => say(format!("✅ {ruling}.")),
+            None => refuse(
+                "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm edit`.",
+            ),
+        }
+    }
+
     pub(super) fn judge(&mut self, user: UserId, id: BattleId, verdict: Verdict) -> Answer {
         self.organiser(user)?;
         let battle = self.battle(None, id)?;
         if !self.referees(id).contains(&user) {
-            return refuse("You fought in that battle, so you cannot rule on it. Use `/battle report`, as a player.");
+            return refuse(FOUGHT);
         }
         let public = self.eyes(None);
         let ruling = format!("{} is **{}**", public.voice().fixture(&battle), public.voice().verdict(verdict));

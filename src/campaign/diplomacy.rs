@@ -10,7 +10,7 @@ use crate::engine::turn::Input;
 use crate::engine::view::Note;
 use crate::present::control::Action;
 use crate::present::message::{Form, Message};
-use crate::present::text::{clip, escape, lines, number};
+use crate::present::text::{clip, escape, fitting, lines, number};
 use crate::present::{self};
 use crate::store::Letter;
 
@@ -18,7 +18,19 @@ const LONGEST_LETTER: u16 = 1500;
 
 /// A letter's text as a quotation, so that it cannot pass for the bot's own words.
 pub fn quoted(text: &str) -> String {
-    lines(escape(text).lines().map(|line| format!("> {line}")))
+    // Escaping can double a line, and one that outgrew a message would be split and lose its mark.
+    const LONGEST_LINE: usize = 900;
+    let mut quoted = Vec::new();
+    for mut rest in text.lines() {
+        while fitting(rest, LONGEST_LINE) != rest {
+            let head = fitting(rest, LONGEST_LINE);
+            let (line, more) = rest.split_at(head.rfind(' ').map_or(head.len(), |space| space + 1));
+            quoted.push(line);
+            rest = more;
+        }
+        quoted.push(rest);
+    }
+    lines(quoted.into_iter().map(|line| format!("> {}", escape(line))))
 }
 
 impl Campaign {
@@ -90,7 +102,7 @@ impl Campaign {
         let eyes = self.eyes(Some(to));
         let text = format!("✉️ A letter from {}:\n{}", eyes.voice().flag(from), quoted(&letter.text));
         let message = Message::new(text).buttons([eyes.screens().button("Reply", Action::Letter(from))]);
-        self.tell(to, message);
+        self.tell(to, Message { lasting: true, ..message });
     }
 
     /// Offers an alliance or accepts one. Said of an ally, it takes back an order to break with it.

@@ -3,7 +3,7 @@
 use super::Campaign;
 use super::archive::Archive;
 use super::lookups;
-use super::request::{Answer, Caller, Command, Refused, Reply, Tool, refuse};
+use super::request::{Answer, Caller, Command, Refused, Reply, refuse};
 use crate::engine::dice::Secret;
 use crate::engine::ids::DecisionId;
 use crate::engine::ruler::Temper;
@@ -44,7 +44,10 @@ impl Campaign {
             Command::Realm => self.realm(self.realm_of(user)?),
             Command::Log { turn } => self.log(turn, archive),
             Command::Rules { topic } => lookups::rules(&self.rules, Some(&self.heading()), topic.as_deref()),
-            Command::Gm(tool) => self.use_tool(caller, tool),
+            Command::Away { turns } => self.go_away(self.player(user)?, turns),
+            Command::Back => self.come_back(self.player(user)?),
+            Command::Handover { to, realm, keep } => self.hand_over_realm(caller, to, realm.as_deref(), keep),
+            Command::Gm(tool) => self.use_tool(caller, tool, &archive),
         }
     }
 
@@ -60,8 +63,14 @@ impl Campaign {
             },
             Action::AddComputer => self.add_computers(user, None, None),
             Action::Start => self.start(user),
-            Action::Options => self.use_tool(caller, Tool::Option { name: None, state: None }),
-            Action::Switch(_) => self.use_tool(caller, Tool::Option { name: Some(picked.into()), state: None }),
+            Action::Options => self.organiser(user).and_then(|()| self.switch_option(user, None, None)),
+            Action::Switch(_) => self.organiser(user).and_then(|()| self.switch_option(user, input, None)),
+            Action::Flip(_) => self.organiser(user).and_then(|()| self.settings(user, input, None)),
+            Action::Season(for_clubs) => self.open_set_up(user, for_clubs),
+            Action::SetUp(menu) => self.set_up(user, Some((menu, picked))),
+            Action::Away => self.ask_how_long(self.player(user)?),
+            Action::AwayFor(turns) => self.go_away(self.player(user)?, Some(turns.into()).filter(|_| turns > 0)),
+            Action::Back => self.come_back(self.player(user)?),
             Action::Status => self.status(user),
             Action::Map => self.map(user),
             Action::Realm => self.realm(self.realm_of(user)?),
@@ -98,7 +107,9 @@ impl Campaign {
             Action::Ally(with) => self.ally(self.player(user)?, with),
             Action::Decline(with) => self.decline(self.player(user)?, with),
             // The service answers these from the archive, before any campaign is asked.
-            Action::Choose(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => refuse(STALE),
+            Action::Choose(_) | Action::Rewind(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => {
+                refuse(STALE)
+            }
         }
     }
 
@@ -110,7 +121,7 @@ impl Campaign {
         };
         if control.realm.is_some_and(|owner| self.record.realm_of(caller.user) != Some(owner)) {
             refuse("That belongs to another realm's player. `/realm` shows what is yours to do.")
-        } else if control.epoch != self.record.epoch
+        } else if (control.epoch != self.record.epoch && control.action.is_about_play())
             || named.is_some_and(|realm| realm.index() >= self.record.seats.len())
         {
             refuse(STALE)

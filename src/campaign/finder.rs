@@ -30,7 +30,7 @@ impl Command {
     fn audience(&self) -> Audience {
         match self {
             Self::Join { .. } | Self::Start | Self::Computers { .. } => Audience::Newcomer,
-            Self::Gm(_) => Audience::Organiser,
+            Self::Gm(_) | Self::Handover { realm: Some(_), .. } => Audience::Organiser,
             Self::Status | Self::Export | Self::Battles | Self::Rules { .. } => Audience::Anyone,
             _ => Audience::Player,
         }

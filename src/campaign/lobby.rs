@@ -27,8 +27,8 @@ use crate::store::{Changes, Listing, Status};
 
 const PLAYERS: RangeInclusive<usize> = 2..=40;
 const DEFAULT_TURNS: u32 = 12;
-const MOST_TURNS: u32 = 1000;
-const POINTS: RangeInclusive<u32> = 50..=100_000;
+pub const MOST_TURNS: u32 = 1000;
+pub const POINTS: RangeInclusive<u32> = 50..=100_000;
 const LONGEST_CAMPAIGN_NAME: usize = 60;
 const LONGEST_REALM_NAME: usize = 32;
 
@@ -62,7 +62,7 @@ fn tidy_name(what: &str, typed: &str, longest: usize) -> Result<String, Refused>
     }
 }
 
-fn within(what: &str, typed: i64, range: RangeInclusive<u32>) -> Result<u32, Refused> {
+pub fn within(what: &str, typed: i64, range: RangeInclusive<u32>) -> Result<u32, Refused> {
     let fault = || format!("`{what}` is {typed}, but must be from {} to {}.", range.start(), number(*range.end()));
     u32::try_from(typed).ok().filter(|value| range.contains(value)).ok_or_else(|| fault().into())
 }
@@ -80,6 +80,7 @@ impl Campaign {
             let most = count(limits.campaigns_per_server, "campaign");
             return refuse(format!("A server may have {most} open at once. End one with `/gm end` first."));
         }
+        let recommend = setup.rulebook.is_none();
         let rulebook = setup.rulebook.map_or(Ok(BUILT_IN[0].1), |typed| one_of("rulebook", &typed, &BUILT_IN))?;
         let book = Rulebook::parse(rulebook)?;
         let turns = setup.turns.map_or(Ok(DEFAULT_TURNS), |turns| within("turns", turns, 0..=MOST_TURNS))?;
@@ -98,7 +99,10 @@ impl Campaign {
             status: Status::Lobby,
             epoch: 0,
             organisers: [caller.user].into(),
+            all_seeing: Default::default(),
             seats: Vec::new(),
+            customs: Default::default(),
+            rewound: false,
             reports: setup.reports.map(|typed| one_of("place for reports", &typed, &REPORTS)).transpose()?,
             calendar: Calendar::new(schedule, zone, now),
             fixtures: BTreeMap::new(),
@@ -114,7 +118,11 @@ impl Campaign {
         campaign.save_charter();
         campaign.announce(campaign.lobby());
         let text = "is open, and you are its organiser. You need not play.\nPress Start once everyone has joined. To play alone or to try it out, join and add a computer ruler.";
-        let reply = campaign.organiser_panel(format!("{} {text}", campaign.name()));
+        let club = "If you meet on a set night, press **Set up a club season**: everyone then gets a game every week.";
+        let reply =
+            campaign.organiser_panel(stack([format!("{} {text}", campaign.name()), club.into(), campaign.season()]));
+        let reply = reply
+            .buttons([campaign.heading().button("Set up a club season", Action::Season(recommend)).tone(Tone::Main)]);
         Ok((campaign, reply.into()))
     }
 
@@ -140,13 +148,14 @@ impl Campaign {
         let facts = [
             format!("Rules: {}. {}", self.rules.book.name, self.rules.book.about),
             format!("A turn runs {}{zone}; {length}.", record.calendar.schedule),
-            format!("Armies start at {} points. Fog: {}.", number(self.rules.banner_points), self.rules.fog.id()),
+            format!("Armies start at {} points. Fog is {}.", number(self.rules.banner_points), fog(self.rules.fog)),
             format!("Organiser: {}", list(record.organisers.iter().map(|user| user.mention()), "and")),
         ];
         let text = stack([
             format!("## {} is open to join", escape(&record.name)),
             "You give secret orders on a map, and fight the battles on a real table. I am the game master.".into(),
             bullets(facts),
+            self.season(),
             self.roll_call(),
         ]);
         Message::new(text)
@@ -156,7 +165,8 @@ impl Campaign {
     /// Who rules a realm, to follow its name.
     pub(super) fn ruled_by(&self, realm: RealmId) -> String {
         let seat = self.record.seat(realm);
-        let computer = seat.ruler.as_ref().map(|_| "computer".to_string());
+        let computer =
+            seat.ruler.as_ref().map(|_| if seat.players.is_empty() { "computer" } else { "away" }.to_string());
         format!(" ({})", seat.players.iter().map(|user| user.mention()).chain(computer).collect::<Vec<_>>().join(", "))
     }
 
@@ -273,6 +283,7 @@ impl Campaign {
         }
         self.rules.map = generate::generate(&self.rules.book.map, seats, self.record.secret.derive("map").0);
         self.save_charter();
+        self.plan_the_end();
         self.record.status = Status::Running;
         let reports = self.settle_reports();
         let dice = format!(
@@ -280,7 +291,7 @@ impl Campaign {
             self.record.secret.fingerprint()
         );
         let host = "-# I show no realm's secrets to another, or to the organiser. Whoever hosts the bot can read its database.";
-        self.begin([reports, dice, host.into()].join("\n"));
+        self.begin(stack([self.season(), reports, dice, host.into()]));
         say(format!("Turn 1 is open. Each player is being sent their map.\n{}", self.heading().deadline(self.phase())))
     }
 
@@ -306,6 +317,15 @@ impl Campaign {
             (Reports::Dm, true) => "Maps and reports come by DM.".into(),
             (Reports::Dm, false) => format!("Maps and reports come by DM, because {reason}."),
         }
+    }
+}
+
+/// A kind of fog, with what it means.
+pub fn fog(fog: Fog) -> &'static str {
+    match fog {
+        Fog::Open => "open: everyone sees the whole map",
+        Fog::Scouted => "scouted: owners are public, and forces are seen only nearby",
+        Fog::Blind => "blind: owners and capitals are secret, and forces are seen only nearby",
     }
 }
 

@@ -26,11 +26,12 @@ together and announce the battles. You fight those on a real table and tell me w
 - `/orders show` for your order sheet, or `/orders move` to give one order
 - `/diplomacy send` for a letter, and `/diplomacy ally` for an alliance
 - `/battle report` for a result, and `/roll` for a table or dice
+- `/campaign away` if you will miss a turn
 - `/map`, `/log` and `/rules` to look things up
 ### Organisers
 - `/campaign create` in the channel for public reports, then `/campaign start`
 - `/campaign computer` to add a rival and try it alone
-- `/gm` to move a deadline, pause, or rule on a result
+- `/gm` to move a deadline, change a setting, rule on a result or rewind
 -# My replies are seen only by you. Whoever hosts the bot can read its database.";
 
 pub fn help() -> Message {
@@ -93,6 +94,7 @@ impl Campaign {
             lines(public.view.open_battles().map(|battle| voice.announcement(battle))),
             "### Standings".into(),
             voice.standings(|realm| self.ruled_by(realm)),
+            if self.phase() == Phase::Over { String::new() } else { self.season() },
         ]);
         let own = self.record.realm_of(user).map(|_| public.heading.button("My realm", Action::Realm));
         Ok(Message::new(text).buttons(own.into_iter().chain([public.heading.button("Map", Action::Map)])).into())
@@ -125,7 +127,9 @@ impl Campaign {
             first = first.buttons(screens.order_buttons(draft.ready));
         }
         let more = [("My map", Action::Map), ("Letters", Action::Inbox)];
-        let mut messages = vec![first.buttons(more.map(|(label, action)| screens.button(label, action)))];
+        let playing = view.phase != Phase::Over && !self.state.world[realm].out;
+        let more = more.map(|(label, action)| screens.button(label, action)).into_iter();
+        let mut messages = vec![first.buttons(more.chain(playing.then(|| self.attendance_button(realm))))];
         messages.extend(view.decisions.iter().map(|decision| screens.question(decision)));
         messages.extend(
             view.open_battles().filter(|battle| battle.brief.is_some()).flat_map(|battle| self.papers(realm, battle)),

@@ -3,6 +3,7 @@
 //! A use case is a plain method of [`Campaign`] that changes it in memory and notes the messages that it owes.
 //! [`Service`] loads the campaign before and commits it after, so each either happens whole or not at all.
 
+mod absence;
 mod archive;
 mod battles;
 pub mod calendar;
@@ -16,14 +17,18 @@ mod lookups;
 pub mod mail;
 mod orders;
 mod organiser;
+mod oversight;
 mod play;
 mod publish;
 mod questions;
 mod record;
 pub mod request;
+mod rewind;
 pub mod schedule;
 mod scheduler;
+mod season;
 mod service;
+mod settings;
 mod storage;
 pub mod suggest;
 
@@ -99,6 +104,7 @@ impl Campaign {
             due: self.deadline(),
             paused: calendar.is_paused(),
             runs_early: calendar.runs_early(),
+            night: calendar.week().map(|week| week.games).filter(|&games| games > self.now),
         }
     }
 
@@ -175,13 +181,15 @@ impl Campaign {
         self.announce(Message::new(text).under(&self.heading().label()));
     }
 
-    /// Sends a message to a realm's players alone, and notifies them.
+    /// Sends a message to a realm's players alone. Of several sent together, the first notifies them.
     fn tell(&mut self, realm: RealmId, message: Message) {
         let seat = self.record.seat(realm).clone();
         if self.record.reports == Some(Reports::Dm) || seat.by_dm {
             seat.players.into_iter().for_each(|user| self.tell_person(user, message.clone()));
         } else if !seat.players.is_empty() {
-            self.post(Address::Room(realm), message.ping(&seat.players));
+            let address = storage::json(&Address::Room(realm));
+            let first = self.changes.posts.iter().all(|(earlier, _)| *earlier != address);
+            self.post(Address::Room(realm), if first { message.ping(&seat.players) } else { message });
         }
     }
 

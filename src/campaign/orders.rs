@@ -89,6 +89,7 @@ impl Campaign {
     fn amend(&mut self, realm: RealmId, change: impl FnOnce(&mut Sheet)) -> Result<Draft, Refused> {
         let mut draft = self.draft(realm);
         change(&mut draft.sheet);
+        self.note_presence(realm);
         self.save_draft(realm, draft.clone());
         Ok(draft)
     }
@@ -145,12 +146,14 @@ impl Campaign {
             let hold = screens.button("Yes, hold instead", Action::HoldAnyway).tone(Tone::Grave);
             return Ok(Message::new(text).buttons([hold, screens.button("Keep my orders", Action::Sheet(0))]).into());
         }
-        self.amend(realm, |sheet| sheet.orders.clear())?;
+        let holds = self.eyes(Some(realm)).view.forces_on_map().map(|force| (force.id, Order::default())).collect();
+        self.amend(realm, |sheet| sheet.orders = holds)?;
         self.set_ready(realm, true)
     }
 
     pub(super) fn set_ready(&mut self, realm: RealmId, ready: bool) -> Answer {
         let draft = Draft { ready, ..self.draft(realm) };
+        self.note_presence(realm);
         self.save_draft(realm, draft.clone());
         let orders = self.eyes(Some(realm)).screens().orders(&draft.sheet);
         if self.close_if_ready()? {

@@ -1,5 +1,6 @@
 //! The organiser's tools. Every use is announced in public, and none shows a secret.
 
+use super::archive::Archive;
 use super::lobby::{can_post, one_of};
 use super::mail::Address;
 use super::request::{Answer, Caller, Refused, Tool, refuse, say};
@@ -9,7 +10,7 @@ use crate::engine::names::fold;
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, UserId};
-use crate::present::text::{bullets, list, stack};
+use crate::present::text::{bullets, list, moment, stack};
 use crate::present::{self};
 use crate::store::Status;
 
@@ -32,34 +33,42 @@ impl Campaign {
         self.notice(format!("🛠️ The organiser {} {deed}", user.mention()));
     }
 
-    pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool) -> Answer {
+    pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool, archive: &Archive) -> Answer {
         let user = caller.user;
         self.organiser(user)?;
         match tool {
             Tool::Resolve => self.resolve(user),
             Tool::Deadline { when } => self.move_deadline(user, &when),
-            Tool::Pause => self.pause(user),
+            Tool::Pause { until } => self.pause(user, until.as_deref()),
             Tool::Resume => self.resume(user),
             Tool::Option { name, state } => self.switch_option(user, name.as_deref(), state.as_deref()),
             Tool::Result(score) => {
                 self.running()?;
-                let (battle, verdict) = self.read_score(None, &score)?;
-                self.judge(user, battle, verdict)
+                self.set_result(user, &score, archive)
             }
             Tool::Remove { realm } => self.remove(user, &realm),
             Tool::Channel => self.move_channel(caller),
+            Tool::Set { name, value } => self.settings(user, name.as_deref(), value.as_deref()),
+            Tool::Season => self.open_set_up(user, false),
+            Tool::Skip { date } => self.skip(user, date.as_deref()),
+            Tool::Organiser(guest) => self.appoint(user, guest),
+            Tool::Message { text } => self.message_all(user, &text),
+            Tool::Check => self.check_up(caller, &archive.unreachable),
+            Tool::View { realm } => self.look_in(user, realm.as_deref()),
+            Tool::Rewind { shown } => self.rewind(user, shown, archive),
+            Tool::Archive => self.archive(user),
+            Tool::Delete { name } => self.delete(user, &name),
             Tool::End { name } => self.end(user, &name),
         }
     }
 
     fn resolve(&mut self, user: UserId) -> Answer {
         self.running()?;
-        let phase = match self.phase() {
-            Phase::Orders => "orders",
-            Phase::Decisions => "questions",
-            _ => "battles",
+        let deed = match self.phase() {
+            Phase::Orders => format!("closed the orders of turn {}.", self.state.turn),
+            Phase::Decisions => "stopped waiting for answers.".into(),
+            _ => format!("closed the battles of turn {}.", self.state.turn),
         };
-        let deed = format!("closed the {phase} of turn {}.", self.state.turn);
         self.proclaim(user, &deed);
         self.close_phase()?;
         say(format!("You {deed}\n{}", self.heading().deadline(self.phase())))
@@ -77,31 +86,47 @@ impl Campaign {
         say(deadline)
     }
 
-    fn pause(&mut self, user: UserId) -> Answer {
+    fn pause(&mut self, user: UserId, until: Option<&str>) -> Answer {
         self.running()?;
-        if self.record.calendar.is_paused() {
+        let calendar = &mut self.record.calendar;
+        if calendar.is_paused() && until.is_none() {
             return refuse("The campaign is already paused. `/gm resume` starts the clock again.");
         }
-        self.record.calendar.pause(self.now);
-        self.proclaim(user, "paused the campaign. No deadline runs, and you can still give orders and report results.");
-        say("Paused. `/gm resume` gives every deadline back the time that it had.")
+        // A bare date means its noon.
+        let read = |typed| {
+            schedule::when(typed, self.now, calendar.zone)
+                .or_else(|why| schedule::when(&format!("{typed} 12:00"), self.now, calendar.zone).map_err(|_| why))
+        };
+        let until = until.map(read).transpose()?;
+        calendar.pause(self.now, until);
+        let until = until.map(|until| format!(" until {}", moment(until))).unwrap_or_default();
+        self.proclaim(
+            user,
+            &format!("paused the campaign{until}. No deadline runs, and you can still give orders and report results."),
+        );
+        say(format!("Paused{until}. `/gm resume` gives every deadline back the time that it had."))
     }
 
     /// It also sets the clock of a campaign that was halted by a fault.
     fn resume(&mut self, user: UserId) -> Answer {
         self.running()?;
+        self.restart_clock();
+        self.proclaim(user, &format!("resumed the campaign.\n{}", self.heading().deadline(self.phase())));
+        self.close_if_ready()?;
+        say(format!("The campaign is running.\n{}", self.heading().deadline(self.phase())))
+    }
+
+    pub(super) fn restart_clock(&mut self) {
         let phase = self.phase();
         let span = self.record.calendar.resume(phase, self.now);
         for claim in self.record.fixtures.values_mut().filter_map(|fixture| fixture.claim.as_mut()) {
             claim.stands = claim.stands.map(|stands| stands + span);
         }
-        self.proclaim(user, &format!("resumed the campaign.\n{}", self.heading().deadline(phase)));
-        self.close_if_ready()?;
-        say(format!("The campaign is running.\n{}", self.heading().deadline(self.phase())))
+        self.plan_the_end();
     }
 
     /// With no name it only shows the options, and with no state it flips one.
-    fn switch_option(&mut self, user: UserId, name: Option<&str>, state: Option<&str>) -> Answer {
+    pub(super) fn switch_option(&mut self, user: UserId, name: Option<&str>, state: Option<&str>) -> Answer {
         if let Some(typed) = name {
             if self.record.status != Status::Lobby {
                 self.running()?;

@@ -1,11 +1,15 @@
 //! Stepping the engine: one input from a person or the clock, then every input that needs nobody.
 
+use std::collections::BTreeMap;
+
 use super::Campaign;
+use super::absence::Attendance;
 use super::publish::Before;
 use super::request::Refused;
 use super::storage::json;
 use crate::engine::events::Event;
 use crate::engine::ids::RealmId;
+use crate::engine::orders::Decree;
 use crate::engine::state::Phase;
 use crate::engine::turn::{self, Input, Step};
 use crate::engine::view::{Note, View};
@@ -23,11 +27,21 @@ impl Campaign {
 
     /// Applies the inputs in order, runs on as far as the game goes by itself, and tells everyone what they may know.
     pub(super) fn apply(&mut self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Event>, Refused> {
+        self.apply_then(inputs, |_| {})
+    }
+
+    /// `adjust` has its say before anyone is told.
+    pub(super) fn apply_then(
+        &mut self,
+        inputs: impl IntoIterator<Item = Input>,
+        adjust: impl FnOnce(&mut Self),
+    ) -> Result<Vec<Event>, Refused> {
         let (before, mut events) = (Before::of(self), Vec::new());
         for input in inputs {
             events.extend(self.step(input)?);
         }
         events.extend(self.run_on()?);
+        adjust(self);
         self.publish(&before, &events);
         Ok(events)
     }
@@ -52,7 +66,10 @@ impl Campaign {
             })
         };
         let owes = |&realm: &RealmId| match self.phase() {
-            Phase::Orders => !self.drafts.get(&realm).is_some_and(|draft| draft.ready),
+            Phase::Orders => {
+                self.attendance(realm) == Attendance::Present
+                    && !self.drafts.get(&realm).is_some_and(|draft| draft.ready)
+            }
             Phase::Battles => owes_result(realm),
             Phase::Decisions | Phase::Over => false,
         };
@@ -72,7 +89,7 @@ impl Campaign {
     }
 
     pub(super) fn make_this_turn_the_last(&mut self) {
-        self.record.variant.last_turn = Some(self.state.turn);
+        (self.record.variant.last_turn, self.record.calendar.ends) = (Some(self.state.turn), None);
         self.reread_variant();
     }
 
@@ -84,11 +101,20 @@ impl Campaign {
             self.make_this_turn_the_last();
         }
         let dice = self.record.secret.derive("rulers");
-        let sheet = |realm: RealmId| match &mut self.record.seats[realm.index()].ruler {
-            Some(ruler) => (realm, ruler.orders(&self.rules, &View::of(&self.rules, &self.state, Some(realm)), &dice)),
-            None => (realm, self.drafts.get(&realm).map(|draft| draft.sheet.clone()).unwrap_or_default()),
-        };
-        Input::Close(living.into_iter().map(sheet).collect())
+        let mut sheets = BTreeMap::new();
+        for realm in living {
+            let saved = self.draft(realm).sheet;
+            let ruler = self.record.seats[realm.index()].ruler.as_mut();
+            let ruled =
+                ruler.map(|ruler| ruler.orders(&self.rules, &View::of(&self.rules, &self.state, Some(realm)), &dice));
+            // Orders that a player saved before going away come first, and a caretaker breaks no alliance.
+            let mut sheet = ruled.filter(|_| saved.is_empty()).unwrap_or_else(|| saved.clone());
+            let minded = !self.record.seat(realm).players.is_empty();
+            sheet.decrees.retain(|it| !minded || saved.decrees.contains(it) || !matches!(it, Decree::Break(_)));
+            sheets.insert(realm, sheet);
+        }
+        self.note_misses();
+        Input::Close(sheets)
     }
 
     fn run_on(&mut self) -> Result<Vec<Event>, Refused> {
@@ -113,7 +139,8 @@ impl Campaign {
             Some(Input::Quick(battle.id))
         };
         let treaty = |from| {
-            let (ruler, view) = ruler(from)?;
+            // A caretaker makes no treaties.
+            let (ruler, view) = ruler(from).filter(|_| self.record.seat(from).players.is_empty())?;
             let unanswered = |note: &Note| match *note {
                 Note::OfferedUs(to) if !view.notes.contains(&Note::WeOffered(to)) => Some(to),
                 _ => None,
@@ -139,7 +166,14 @@ impl Campaign {
         if matches!(input, Input::Close(_)) {
             self.record.calendar.close_orders(self.now);
         }
-        Ok(self.keep(Some(&input), step))
+        self.record.rewound &= !matches!(input, Input::Close(_) | Input::Report(..) | Input::Quick(_));
+        let turn = self.state.turn;
+        let events = self.keep(Some(&input), step);
+        if self.state.turn != turn {
+            self.end_leaves();
+            self.plan_the_end();
+        }
+        Ok(events)
     }
 
     /// Stores a step, and sets the deadline of whatever it began.

@@ -46,7 +46,8 @@ impl Campaign {
         for realm in self.state.world.living() {
             let eyes = self.eyes(Some(realm));
             let news = bullets(eyes.screens().news(events));
-            let welcome = eyes.screens().welcome(news.clone());
+            let welcome =
+                eyes.screens().welcome(if news.is_empty() { String::new() } else { format!("### Your realm\n{news}") });
             let next = self.prompts(realm, None);
             self.file_report(0, Some(realm), news);
             std::iter::once(welcome).chain(next).for_each(|message| self.tell(realm, message));
@@ -121,7 +122,7 @@ impl Campaign {
         };
         let mut messages = Vec::new();
         if self.state.turn != before.turn && self.phase() == Phase::Orders && !self.state.world[realm].out {
-            messages.push(screens.card(titled));
+            messages.push(self.with_attendance(realm, screens.card(titled)));
         } else if closed || self.phase() == Phase::Over {
             let text = stack([titled, screens.owed(&self.draft(realm))]);
             messages.push(Message::new(text).picture(screens.scene(&Sheet::default())));
@@ -148,7 +149,7 @@ impl Campaign {
         let battles = battles.filter(|it| before.is_none_or(|before| !before.battles.contains(&it.id)));
         let card = (before.is_none() && view.phase == Phase::Orders).then(|| screens.card(String::new()));
         let asked =
-            questions.map(|decision| screens.question(decision)).chain(battles.map(|battle| screens.brief(battle)));
+            questions.map(|decision| screens.question(decision)).chain(battles.map(|battle| self.brief(realm, battle)));
         card.into_iter().chain(asked).collect()
     }
 

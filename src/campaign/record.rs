@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::absence::Attendance;
 use super::calendar::Calendar;
 use super::schedule::Time;
+use super::settings::Customs;
 use crate::engine::battle::Verdict;
 use crate::engine::dice::Secret;
 use crate::engine::ids::{BattleId, RealmId};
@@ -29,12 +31,17 @@ pub struct Record {
     pub epoch: u32,
     pub secret: Secret,
     pub organisers: BTreeSet<UserId>,
+    /// Organisers who have looked at the realms' secrets, and so may never play.
+    pub all_seeing: BTreeSet<UserId>,
     /// By `RealmId`.
     pub seats: Vec<Seat>,
     pub variant: Variant,
     /// `None` until the start, unless the organiser chose.
     pub reports: Option<Reports>,
     pub calendar: Calendar,
+    pub customs: Customs,
+    /// Nothing public has happened since the last rewind.
+    pub rewound: bool,
     pub fixtures: BTreeMap<BattleId, Fixture>,
     /// Each territory's owner as the public was last told.
     pub known_owners: Vec<Option<RealmId>>,
@@ -47,6 +54,7 @@ pub struct Seat {
     pub players: Vec<UserId>,
     /// Gives the orders in place of any players.
     pub ruler: Option<Ruler>,
+    pub attendance: Attendance,
     /// A player of it can read every channel of the server.
     pub admin: bool,
     /// Its private channel could not be used.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::map::Map;
 use crate::engine::orders::Verb;
 use crate::engine::turn::Refusal;
-use crate::present::control::Control;
+use crate::present::control::{CampaignId, Control};
 use crate::present::message::{Form, Message, UserId};
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,16 @@ pub struct Caller {
     pub admin: bool,
     /// The permissions that the bot needs to post in this channel, and lacks.
     pub bot_lacks: Vec<&'static str>,
+    /// Those that it lacks and can do without, each with what it is for.
+    pub bot_wants: Vec<(&'static str, &'static str)>,
+}
+
+/// Someone whom a command names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Guest {
+    pub user: UserId,
+    pub admin: bool,
+    pub bot: bool,
 }
 
 /// Has no `Debug`, since orders and letters stay out of logs.
@@ -54,6 +64,9 @@ pub enum Command {
     Start,
     Status,
     Export,
+    Away { turns: Option<i64> },
+    Back,
+    Handover { to: Guest, realm: Option<String>, keep: bool },
     Order { force: String, verb: Verb, to: Option<String> },
     Write { text: Option<String> },
     Sheet,
@@ -89,7 +102,9 @@ pub enum Tool {
     Deadline {
         when: String,
     },
-    Pause,
+    Pause {
+        until: Option<String>,
+    },
     Resume,
     Option {
         name: Option<String>,
@@ -101,6 +116,30 @@ pub enum Tool {
     },
     /// Makes the caller's channel the public one.
     Channel,
+    Set {
+        name: Option<String>,
+        value: Option<String>,
+    },
+    Season,
+    Skip {
+        date: Option<String>,
+    },
+    Organiser(Guest),
+    Message {
+        text: String,
+    },
+    Check,
+    View {
+        realm: Option<String>,
+    },
+    /// With the step that its preview showed, it acts.
+    Rewind {
+        shown: Option<i64>,
+    },
+    Archive,
+    Delete {
+        name: String,
+    },
     End {
         name: String,
     },
@@ -112,8 +151,17 @@ pub enum Reply {
     /// Holds no secret, and is worth showing to the channel.
     Public(Message),
     Form(Form),
+    /// Work in Discord, whose outcome is the reply.
+    Errand(Errand),
     /// Nothing was changed. It is private, and never takes the place of another message.
     Refused(String),
+}
+
+/// Deleting a campaign's private channels.
+pub struct Errand {
+    pub campaign: CampaignId,
+    /// If its data is to go too: its public channel, and what to say there.
+    pub farewell: Option<(u64, String)>,
 }
 
 /// A reply, and the map that its pictures are drawn on.
@@ -137,11 +185,11 @@ pub fn say(text: impl Into<String>) -> Answer {
 }
 
 impl Request {
-    /// Whether the reply may be a form, which cannot follow a deferral.
-    pub fn may_open_form(&self) -> bool {
+    /// Whether the reply may be a form or public. Neither can follow a deferral.
+    pub fn needs_first_word(&self) -> bool {
         match self {
             Self::Press(control, typed) => typed.is_none() && control.action.opens_form(),
-            _ => matches!(self, Self::Command(Command::Write { text: None })),
+            _ => matches!(self, Self::Command(Command::Write { text: None } | Command::Roll { .. })),
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::present::text::{count, quote};
 
 pub type Time = DateTime<Utc>;
 
+pub const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
 const SHORTEST: TimeDelta = TimeDelta::seconds(5);
 const LONGEST: TimeDelta = TimeDelta::days(366);
 
@@ -24,6 +26,11 @@ pub enum Schedule {
         day: Option<Weekday>,
         time: NaiveTime,
     },
+    /// A turn a week, whose games are played on this night.
+    Night {
+        day: Weekday,
+        time: NaiveTime,
+    },
     Manual,
 }
 
@@ -35,9 +42,10 @@ impl Default for Schedule {
 
 impl Schedule {
     pub fn parse(typed: &str) -> Result<Self, String> {
-        let words = words(typed, &["every", "each", "at", "on"]);
+        let club = words(typed, &[]).iter().any(|word| word == "club");
+        let words = words(typed, &["every", "each", "at", "on", "club", "night", "nights"]);
         let unread = || {
-            let forms = "`every 7 days`, `sunday 20:00`, `daily 21:00` or `manual`";
+            let forms = "`every 7 days`, `sunday 20:00`, `daily 21:00`, `club night thursday 19:00` or `manual`";
             format!("I cannot read the schedule {}. Write it like {forms}.", quote(typed))
         };
         let (first, rest) = words.split_first().ok_or_else(unread)?;
@@ -60,7 +68,10 @@ impl Schedule {
         let time = time_of_day(&others.cloned().collect::<String>()).ok_or_else(unread)?;
         let days = words.iter().filter_map(|word| weekday(word)).count();
         let daily = days == 0 && matches!(first.as_str(), "daily" | "day");
-        (daily || days == 1).then_some(Self::Clock { day, time }).ok_or_else(unread)
+        match day.filter(|_| days == 1) {
+            Some(day) if club => Ok(Self::Night { day, time }),
+            _ => (!club && (daily || days == 1)).then_some(Self::Clock { day, time }).ok_or_else(unread),
+        }
     }
 
     /// About how long a turn is.
@@ -68,6 +79,7 @@ impl Schedule {
         match self {
             Self::Every(seconds) => Some(TimeDelta::seconds(seconds.into())),
             Self::Clock { day, .. } => Some(TimeDelta::days(if day.is_some() { 7 } else { 1 })),
+            Self::Night { .. } => Some(TimeDelta::weeks(1)),
             Self::Manual => None,
         }
     }
@@ -84,7 +96,6 @@ impl Schedule {
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
         match *self {
             Self::Every(seconds) => {
                 let units = [(86400, "day"), (3600, "hour"), (60, "minute")];
@@ -98,6 +109,14 @@ impl fmt::Display for Schedule {
             Self::Clock { day, time } => {
                 let day = day.map_or("day", |day| DAYS[day.num_days_from_monday() as usize]);
                 write!(f, "every {day} at {}", time.format("%H:%M"))
+            }
+            Self::Night { day, time } => {
+                write!(
+                    f,
+                    "weekly, for club night on {} at {}",
+                    DAYS[day.num_days_from_monday() as usize],
+                    time.format("%H:%M")
+                )
             }
             Self::Manual => f.write_str("whenever everyone is ready, with no deadline"),
         }

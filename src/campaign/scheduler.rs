@@ -7,12 +7,14 @@ use anyhow::Result;
 use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
+use super::absence::Attendance;
 use super::mail::Address;
 use super::request::Refused;
 use super::schedule::Time;
 use super::service::Damaged;
 use super::storage::json;
 use super::{Campaign, Service};
+use crate::engine::ids::RealmId;
 use crate::engine::state::Phase;
 use crate::engine::turn::Input;
 use crate::present::control::CampaignId;
@@ -91,13 +93,32 @@ impl Campaign {
         let calendar = &self.record.calendar;
         let claims = self.record.fixtures.values().filter_map(|fixture| fixture.claim.as_ref()?.stands);
         let alarms = claims.chain(calendar.due(self.phase())).chain(calendar.reminder(self.phase()));
-        alarms.min().filter(|_| self.record.status == Status::Running && !calendar.is_paused())
+        let alarm = if calendar.is_paused() { calendar.resumes() } else { alarms.min() };
+        alarm.filter(|_| self.record.status == Status::Running)
     }
 
     /// Does one thing that is due. Whatever else is due leaves the alarm set.
     fn ring(&mut self) -> Result<(), Refused> {
         let now = self.now;
         if self.alarm().is_none_or(|alarm| alarm > now) {
+            return Ok(());
+        }
+        let phase = self.phase();
+        if self.record.calendar.is_paused() {
+            self.restart_clock();
+            self.notice(format!("▶️ The pause is over.\n{}", self.heading().deadline(phase)));
+            return self.close_if_ready().map(drop);
+        }
+        if self.record.customs.grace && self.record.calendar.grant_grace(phase, now) {
+            let due = self.deadline();
+            for claim in self.record.fixtures.values_mut().filter_map(|fixture| fixture.claim.as_mut()) {
+                claim.stands = claim.stands.and(due);
+            }
+            self.notice(format!(
+                "I was down at the deadline, so everyone gets more time.\n{}",
+                self.heading().deadline(phase)
+            ));
+            self.remind();
             return Ok(());
         }
         if self.deadline().is_some_and(|due| due <= now) {
@@ -118,6 +139,8 @@ impl Campaign {
     fn remind(&mut self) {
         self.record.calendar.mark_told(self.now);
         let mut awaited = self.awaited();
+        let late = |&realm: &RealmId| self.phase() == Phase::Orders && self.attendance(realm) == Attendance::Missed;
+        awaited.extend(self.state.world.living().into_iter().filter(late));
         awaited.extend(self.state.open_decisions().map(|decision| decision.id.realm));
         awaited.sort();
         awaited.dedup();
@@ -127,6 +150,7 @@ impl Campaign {
                     "🔔 Reminder: you have given no orders, so every force will hold."
                 }
                 Phase::Orders => "🔔 Reminder: your saved orders will be carried out as they stand.",
+                Phase::Battles => "🔔 Who won? Report your result once you have played.",
                 _ => "🔔 Reminder.",
             };
             self.duties(realm, opening.into()).into_iter().for_each(|message| self.tell(realm, message));

@@ -8,8 +8,10 @@ use super::Campaign;
 use super::record::{self, Record};
 use super::schedule::Time;
 use crate::engine::ids::RealmId;
+use crate::engine::offers;
 use crate::engine::rulebook::{Rulebook, Rules};
-use crate::engine::state::{self, State};
+use crate::engine::state::{self, Phase, State};
+use crate::engine::view::View;
 use crate::present::control::CampaignId;
 use crate::present::screens::Draft;
 use crate::store::{Changes, Charter, DraftRow, Header, Stored};
@@ -86,8 +88,16 @@ impl Campaign {
         self.rules = Rules::new(self.rules.book.clone(), std::mem::take(&mut self.rules.map), &self.record.variant);
     }
 
+    /// Less any order that a rewind, an edit or a change of rules has made impossible.
     pub(super) fn draft(&self, realm: RealmId) -> Draft {
-        self.drafts.get(&realm).cloned().unwrap_or_default()
+        let mut draft = self.drafts.get(&realm).cloned().unwrap_or_default();
+        if !draft.sheet.is_empty() && self.phase() == Phase::Orders {
+            let view = View::of(&self.rules, &self.state, Some(realm));
+            let allowed =
+                |id, order| view.force(id).is_some_and(|own| offers::allows(&self.rules, &view, &own.force, order));
+            draft.sheet.orders.retain(|&id, &mut order| allowed(id, order));
+        }
+        draft
     }
 
     pub(super) fn save_draft(&mut self, realm: RealmId, draft: Draft) {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use chrono_tz::TZ_VARIANTS;
 
 use super::finder::{Audience, Found};
-use super::lobby::REPORTS;
+use super::lobby::{self, REPORTS};
 use super::organiser::SWITCH;
 use super::request::Caller;
-use super::{Campaign, Eyes, Service, lookups};
+use super::{Campaign, Eyes, Service, lookups, settings};
 use crate::engine::battle::Margin;
 use crate::engine::decisions::Question;
 use crate::engine::ids::RealmId;
@@ -15,7 +15,7 @@ use crate::engine::names::fold;
 use crate::engine::notation::force_name;
 use crate::engine::offers;
 use crate::engine::orders::Verb;
-use crate::engine::rulebook::{BUILT_IN, Rulebook, Rules};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules};
 use crate::engine::ruler::Temper;
 use crate::present::message::{Entry, MOST_ENTRIES, UserId};
 use crate::present::reference;
@@ -31,6 +31,10 @@ pub enum Field {
     Temper,
     When,
     Switch,
+    Setting,
+    Value {
+        setting: Option<String>,
+    },
     Margin,
     Option,
     Table,
@@ -99,20 +103,30 @@ fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
         |(name, text): (&str, _)| Some(Entry::new(&format!("{name}: {}", Rulebook::parse(text).ok()?.about), name));
     Some(match field {
         Field::Rulebook => BUILT_IN.into_iter().filter_map(book).collect(),
-        Field::Schedule => {
-            same(["every 7 days", "every 14 days", "every 3 days", "sunday 20:00", "daily 21:00", "manual"])
-        }
+        Field::Schedule => same([
+            "every 7 days",
+            "every 14 days",
+            "every 3 days",
+            "club night thursday 19:00",
+            "sunday 20:00",
+            "daily 21:00",
+            "manual",
+        ]),
         Field::Timezone if typed.is_empty() => same(COMMON_ZONES),
         Field::Timezone => same(TZ_VARIANTS.iter().map(|zone| zone.name())),
-        Field::Fog => vec![
-            Entry::new("scouted: owners are public, and forces are seen only nearby", "scouted"),
-            Entry::new("open: everyone sees the whole map", "open"),
-            Entry::new("blind: owners and capitals are hidden too", "blind"),
-        ],
+        Field::Fog => Fog::ALL.map(|fog| Entry::new(lobby::fog(fog), fog.id())).into(),
         Field::Reports => same(REPORTS.map(|(name, _)| name)),
         Field::Temper => same(Temper::ALL.map(Temper::id)),
         Field::When => same(["in 3 hours", "in 1 day", "in 2 days", "in 7 days", "tomorrow 20:00", "friday 20:00"]),
         Field::Switch => same(SWITCH.map(|(name, _)| name)),
+        Field::Setting => {
+            settings::all().map(|it| Entry::new(&format!("{}: {}", it.name, it.about), it.name)).collect()
+        }
+        Field::Value { setting } => match settings::named(setting.as_deref().unwrap_or_default()) {
+            Ok(setting) if setting.name == "rulebook" => return fixed(&Field::Rulebook, typed),
+            Ok(setting) if setting.name == "timezone" => return fixed(&Field::Timezone, typed),
+            found => same(found.map(|setting| setting.examples).unwrap_or_default()),
+        },
         Field::Margin => same(Margin::ALL.map(Margin::id)),
         _ => return None,
     })

@@ -19,8 +19,8 @@ use crate::present::message::{Message, UserId};
 
 /// A reply that is ready within this time is its own acknowledgement.
 const PROMPT: Duration = Duration::from_millis(25);
-/// A form cannot follow a deferral, so it gets most of Discord's three seconds.
-const PROMPT_FORM: Duration = Duration::from_secs(2);
+/// A form or a public reply cannot follow a deferral, so it gets most of Discord's three seconds.
+const FIRST_WORD: Duration = Duration::from_secs(2);
 
 const FAULT: &str = "Something went wrong on my side, and nothing was changed. Try again in a minute. If it goes on, \
 tell whoever hosts the bot: its log has the cause.";
@@ -47,6 +47,13 @@ fn caller(
         (Permissions::SEND_MESSAGES, "Send Messages"),
         (Permissions::ATTACH_FILES, "Attach Files"),
     ];
+    let wanted = [
+        (Permissions::MANAGE_CHANNELS, ("Manage Channels", "Without it, private reports go by DM.")),
+        (
+            Permissions::READ_MESSAGE_HISTORY,
+            ("Read Message History", "Without it, I make no private channels and may post twice after a crash."),
+        ),
+    ];
     let lacks = |permission| bot.is_some_and(|held| !held.administrator() && !held.contains(permission));
     Caller {
         user: UserId(user.id.get()),
@@ -54,6 +61,7 @@ fn caller(
         channel: channel.get(),
         admin: member.and_then(|member| member.permissions).is_some_and(Permissions::administrator),
         bot_lacks: needed.into_iter().filter(|&(permission, _)| lacks(permission)).map(|(_, name)| name).collect(),
+        bot_wants: wanted.into_iter().filter(|&(permission, _)| lacks(permission)).map(|(_, why)| why).collect(),
     }
 }
 
@@ -107,10 +115,15 @@ impl<'a> Exchange<'a> {
 
     pub async fn answer(self, request: Request) {
         let _busy = self.link.busy.read().await;
-        let patience = if request.may_open_form() { PROMPT_FORM } else { PROMPT };
+        let patience = if request.needs_first_word() { FIRST_WORD } else { PROMPT };
         let (link, caller) = (self.link.clone(), self.caller.clone());
         // A task of its own goes on while the acknowledgement is sent, and cannot take this one down.
-        let work = tokio::spawn(async move { link.service.handle(&caller, request).await });
+        let work = tokio::spawn(async move {
+            match link.service.handle(&caller, request).await? {
+                Response { reply: Reply::Errand(errand), .. } => link.run_errand(errand).await,
+                response => Ok(response),
+            }
+        });
         let mut work = std::pin::pin!(async {
             work.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked"))).unwrap_or_else(|error| {
                 tracing::error!("a request failed: {error:#}");
@@ -150,12 +163,12 @@ impl<'a> Exchange<'a> {
     async fn reply(&self, Response { reply, map }: Response, deferred: bool) -> serenity::Result<()> {
         let (messages, hidden, refused) = match reply {
             Reply::Form(form) if !deferred => return self.acknowledge(Ack::Modal(render::modal(form))).await,
-            Reply::Form(_) => {
+            Reply::Form(_) | Reply::Errand(_) => {
                 (vec![Message::new("I was too slow to open the form. Please try again.")], self.hides(), true)
             }
             Reply::Private(messages) => (messages, self.hides(), false),
             Reply::Public(message) => (vec![message], false, false),
-            Reply::Refused(why) => (vec![Message::new(why)], self.hides(), true),
+            Reply::Refused(why) => (vec![Message::refusal(&why)], self.hides(), true),
         };
         let mut parts = messages.into_iter().flat_map(Message::split);
         // A refusal leaves the pressed message as it is.

@@ -2,6 +2,7 @@
 
 mod commands;
 pub mod courier;
+mod errands;
 mod failure;
 mod http;
 mod interactions;

@@ -76,6 +76,18 @@ pub enum Action {
     Letter(RealmId),
     Ally(RealmId),
     Decline(RealmId),
+    Away,
+    /// So many turns, or with 0 until they are back.
+    AwayFor(u8),
+    Back,
+    /// Opens the club set-up, perhaps changing to the rulebook for clubs.
+    Season(bool),
+    /// One of the set-up's menus.
+    SetUp(u8),
+    /// A menu of the settings that are switches.
+    Flip(u8),
+    /// The first step to undo.
+    Rewind(i64),
 }
 
 impl Control {
@@ -95,6 +107,8 @@ impl Action {
         matches!(
             self,
             Switch(_)
+                | SetUp(_)
+                | Flip(_)
                 | Sheet(_)
                 | Give(..)
                 | Decrees
@@ -109,6 +123,12 @@ impl Action {
     /// Whether pressing it opens a form, which Discord allows only as the first response.
     pub fn opens_form(self) -> bool {
         matches!(self, Self::Join | Self::Write | Self::Letter(_))
+    }
+
+    /// Whether a rewind retires it.
+    pub fn is_about_play(self) -> bool {
+        use Action::*;
+        !matches!(self, Status | Map | Realm | Rules | Topic(_) | Orders | Letter(_) | Away | AwayFor(_) | Back)
     }
 
     /// Whether it means something else on another turn, so that an old one must be refused.

@@ -25,6 +25,8 @@ pub struct Message {
     pub rows: Vec<Row>,
     /// The only mentions in the text that notify anyone.
     pub pings: Vec<UserId>,
+    /// It is still sent after a rewind, as a letter is.
+    pub lasting: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,6 +114,14 @@ impl Message {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// Marked, below any label, so that it cannot be taken for a confirmation.
+    pub fn refusal(why: &str) -> Self {
+        match why.split_once('\n').filter(|_| why.starts_with("-# ")) {
+            Some((label, why)) => Self::new(format!("{label}\n🚫 {why}")),
+            None => Self::new(format!("🚫 {why}")),
+        }
+    }
+
     pub fn picture(self, scene: Scene) -> Self {
         Self { picture: Some(scene), ..self }
     }
@@ -157,6 +167,7 @@ impl Message {
         }
         parts.push(last);
         parts[0].pings = self.pings;
+        parts.iter_mut().for_each(|part| part.lasting = self.lasting);
         parts
     }
 }

@@ -1,10 +1,10 @@
-//! History: steps, letters and reports. Rows are only ever added.
+//! History: steps, letters and reports. Rows are added, and never rewritten.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
 
-use super::{Changes, Header, Store};
+use super::{Changes, DraftRow, Header, Store};
 
 #[derive(FromRow)]
 pub struct Step {
@@ -48,10 +48,21 @@ impl Store {
         Ok(query_as(sql).bind(id).bind(realm).bind(turn).fetch_all(&self.readers).await?)
     }
 
-    /// Every step's input and rolls.
+    /// Every step's input and rolls. Of one that was undone, only the rolls remain.
     pub async fn history(&self, id: i64) -> Result<Vec<(String, String)>> {
-        let sql = "SELECT input, rolls FROM steps WHERE campaign = ? ORDER BY id";
+        let sql = "SELECT iif(undone, 'null', input), rolls FROM steps WHERE campaign = ? ORDER BY id";
         Ok(query_as(sql).bind(id).fetch_all(&self.readers).await?)
+    }
+
+    /// The id, revision, input and state of each step in the last two turns, and those turns' orders.
+    pub async fn recent(&self, id: i64) -> Result<(Vec<(i64, i64, String, String)>, Vec<DraftRow>)> {
+        let sql = "SELECT turn - 1 FROM steps WHERE campaign = ? AND NOT undone ORDER BY id DESC LIMIT 1";
+        let from: Option<i64> = query_scalar(sql).bind(id).fetch_optional(&self.readers).await?;
+        let sql =
+            "SELECT id, revision, input, state FROM steps WHERE campaign = ? AND NOT undone AND turn >= ? ORDER BY id";
+        let steps = query_as(sql).bind(id).bind(from).fetch_all(&self.readers).await?;
+        let drafts = query_as("SELECT * FROM drafts WHERE campaign = ? AND turn >= ?").bind(id).bind(from);
+        Ok((steps, drafts.fetch_all(&self.readers).await?))
     }
 
     /// The map that pictures are drawn on.
@@ -62,8 +73,14 @@ impl Store {
 }
 
 pub(super) async fn append(write: &mut SqliteConnection, header: &Header, changes: &Changes) -> Result<()> {
+    if let Some(first) = changes.undo_from {
+        let undo = query("UPDATE steps SET undone = 1 WHERE campaign = ? AND id >= ?");
+        undo.bind(header.id).bind(first).execute(&mut *write).await?;
+        let retire = query("DELETE FROM outbox WHERE campaign = ? AND message ->> 'lasting' IS NOT 1");
+        retire.bind(header.id).execute(&mut *write).await?;
+    }
     for step in &changes.steps {
-        let insert = query("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)").bind(header.id);
+        let insert = query("INSERT INTO steps VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?)").bind(header.id);
         let insert = insert.bind(header.revision + 1).bind(step.turn).bind(header.now.timestamp_millis());
         insert.bind(&step.input).bind(&step.rolls).bind(&step.events).bind(&step.state).execute(&mut *write).await?;
     }

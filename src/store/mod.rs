@@ -4,6 +4,7 @@ mod archive;
 mod campaigns;
 mod outbox;
 mod people;
+mod removal;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};

@@ -1,12 +1,16 @@
 //! `/campaign`.
 
-use super::{Context, Done, complete, request, run};
+use serenity::all::User;
+
+use super::{Context, Done, complete, guest, request, run};
 use crate::campaign::request::{Command, Request, Setup};
 
 /// Create, join and follow campaigns
 #[poise::command(
     slash_command,
-    subcommands("create", "join", "leave", "computer", "start", "status", "switch", "export")
+    subcommands(
+        "create", "join", "leave", "computer", "start", "status", "away", "back", "handover", "switch", "export"
+    )
 )]
 pub async fn campaign(_: Context<'_>) -> Done {
     Ok(())
@@ -85,4 +89,32 @@ async fn switch(ctx: Context<'_>) -> Done {
 #[poise::command(slash_command)]
 async fn export(ctx: Context<'_>) -> Done {
     run(ctx, Command::Export).await
+}
+
+/// Have a computer ruler mind your realm while you are away
+#[poise::command(slash_command)]
+async fn away(
+    ctx: Context<'_>,
+    #[description = "For how many turns (default: until you are back)"] turns: Option<i64>,
+) -> Done {
+    run(ctx, Command::Away { turns }).await
+}
+
+/// Take your realm back from its caretaker
+#[poise::command(slash_command)]
+async fn back(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Back).await
+}
+
+/// Give a realm to another player, or share it
+#[poise::command(slash_command)]
+async fn handover(
+    ctx: Context<'_>,
+    #[description = "The new player"] to: User,
+    #[description = "Organiser: which realm (default: your own)"]
+    #[autocomplete = "complete::seat"]
+    realm: Option<String>,
+    #[description = "Keep its present players too"] keep: Option<bool>,
+) -> Done {
+    run(ctx, Command::Handover { to: guest(ctx, &to), realm, keep: keep.unwrap_or_default() }).await
 }

@@ -24,6 +24,8 @@ completers! {
     temper => Field::Temper,
     when => Field::When,
     switch => Field::Switch,
+    setting => Field::Setting,
+    value => Field::Value { setting: given(ctx, "setting") },
     margin => Field::Margin,
     option => Field::Option,
     table => Field::Table,

@@ -1,13 +1,35 @@
 //! `/gm`. Who may use it is checked by `campaign`, since an organiser needs no role in the server.
 
-use super::{Context, Done, complete, run};
+use serenity::all::User;
+
+use super::{Context, Done, complete, guest, run};
 use crate::campaign::request::{Command, Score, Tool};
 
 /// The organiser's tools
 #[poise::command(
     slash_command,
     interaction_context = "Guild",
-    subcommands("resolve", "deadline", "pause", "resume", "option", "result", "remove", "channel", "end")
+    subcommands(
+        "resolve",
+        "deadline",
+        "pause",
+        "resume",
+        "option",
+        "result",
+        "remove",
+        "set",
+        "setup",
+        "skip",
+        "organiser",
+        "message",
+        "check",
+        "view",
+        "rewind",
+        "channel",
+        "end",
+        "archive",
+        "delete"
+    )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
     Ok(())
@@ -32,8 +54,13 @@ async fn deadline(
 
 /// Stop the clock
 #[poise::command(slash_command)]
-async fn pause(ctx: Context<'_>) -> Done {
-    run(ctx, Command::Gm(Tool::Pause)).await
+async fn pause(
+    ctx: Context<'_>,
+    #[description = "When to resume, such as 5 March or in 2 weeks (default: at /gm resume)"]
+    #[autocomplete = "complete::when"]
+    until: Option<String>,
+) -> Done {
+    run(ctx, Command::Gm(Tool::Pause { until })).await
 }
 
 /// Start the clock again
@@ -94,4 +121,77 @@ async fn channel(ctx: Context<'_>) -> Done {
 #[poise::command(slash_command)]
 async fn end(ctx: Context<'_>, #[description = "The campaign's name, to be sure"] name: String) -> Done {
     run(ctx, Command::Gm(Tool::End { name })).await
+}
+
+/// Show or change the settings
+#[poise::command(slash_command)]
+async fn set(
+    ctx: Context<'_>,
+    #[description = "Which setting (default: list them)"]
+    #[autocomplete = "complete::setting"]
+    setting: Option<String>,
+    #[description = "Its new value"]
+    #[autocomplete = "complete::value"]
+    value: Option<String>,
+) -> Done {
+    run(ctx, Command::Gm(Tool::Set { name: setting, value })).await
+}
+
+/// Set up a club's season by menu, and see its calendar
+#[poise::command(slash_command)]
+async fn setup(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Gm(Tool::Season)).await
+}
+
+/// Skip a club night, or put one back
+#[poise::command(slash_command)]
+async fn skip(ctx: Context<'_>, #[description = "Such as 5 March (default: the next)"] date: Option<String>) -> Done {
+    run(ctx, Command::Gm(Tool::Skip { date })).await
+}
+
+/// Add a co-organiser, or remove one
+#[poise::command(slash_command)]
+async fn organiser(ctx: Context<'_>, #[description = "Who"] user: User) -> Done {
+    run(ctx, Command::Gm(Tool::Organiser(guest(ctx, &user)))).await
+}
+
+/// Write to every player
+#[poise::command(slash_command)]
+async fn message(ctx: Context<'_>, #[description = "Your message"] text: String) -> Done {
+    run(ctx, Command::Gm(Tool::Message { text })).await
+}
+
+/// Check the bot's permissions, and whom it cannot reach
+#[poise::command(slash_command)]
+async fn check(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Gm(Tool::Check)).await
+}
+
+/// If you do not play: see everything, or the map as one realm sees it
+#[poise::command(slash_command)]
+async fn view(
+    ctx: Context<'_>,
+    #[description = "Which realm (default: all, with no fog)"]
+    #[autocomplete = "complete::seat"]
+    realm: Option<String>,
+) -> Done {
+    run(ctx, Command::Gm(Tool::View { realm })).await
+}
+
+/// Go back one step, after a preview
+#[poise::command(slash_command)]
+async fn rewind(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Gm(Tool::Rewind { shown: None })).await
+}
+
+/// Delete the private channels, and keep the data
+#[poise::command(slash_command)]
+async fn archive(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Gm(Tool::Archive)).await
+}
+
+/// Delete a finished campaign's private channels and all its data
+#[poise::command(slash_command)]
+async fn delete(ctx: Context<'_>, #[description = "The campaign's name, to be sure"] name: String) -> Done {
+    run(ctx, Command::Gm(Tool::Delete { name })).await
 }

@@ -12,9 +12,12 @@ mod orders;
 
 use std::sync::Arc;
 
+use serenity::all::{InstallationContext, InteractionContext, Permissions, User};
+
 use super::Link;
 use super::interactions::Exchange;
-use crate::campaign::request::{Command, Request};
+use crate::campaign::request::{Command, Guest, Request};
+use crate::present::message::UserId;
 
 type Context<'a> = poise::ApplicationContext<'a, Arc<Link>, anyhow::Error>;
 type Done = anyhow::Result<()>;
@@ -25,14 +28,17 @@ pub fn all() -> Vec<poise::Command<Arc<Link>, anyhow::Error>> {
         [general::roll(), general::map(), general::realm(), general::log(), general::rules(), general::help()];
     let mut commands: Vec<_> = groups.into_iter().chain(general).collect();
     for command in &mut commands {
-        use serenity::all::InteractionContext::{BotDm, Guild};
-        command.interaction_context = Some(vec![Guild, BotDm]);
+        command.interaction_context = Some(vec![InteractionContext::Guild, InteractionContext::BotDm]);
     }
     commands.push(gm::gm());
+    commands.iter_mut().for_each(|command| command.install_context = Some(vec![InstallationContext::Guild]));
     commands
-        .iter_mut()
-        .for_each(|command| command.install_context = Some(vec![serenity::all::InstallationContext::Guild]));
-    commands
+}
+
+fn guest(ctx: Context<'_>, user: &User) -> Guest {
+    let member = ctx.interaction.data.resolved.members.get(&user.id);
+    let admin = member.and_then(|member| member.permissions).is_some_and(Permissions::administrator);
+    Guest { user: UserId(user.id.get()), admin, bot: user.bot }
 }
 
 async fn request(ctx: Context<'_>, request: Request) -> Done {

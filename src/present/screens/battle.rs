@@ -9,7 +9,8 @@ use crate::present::message::{Message, Tone};
 use crate::present::text::{capitalise, stack};
 
 impl Screens<'_> {
-    pub fn brief(&self, battle: &BattleView) -> Message {
+    /// `arrangements` says who plays it, and when.
+    pub fn brief(&self, battle: &BattleView, arrangements: String) -> Message {
         let (voice, id) = (self.voice, battle.id);
         let report = |label: &str, verdict| self.button(label, Action::Report(id, verdict));
         let mut results = Vec::new();
@@ -23,7 +24,7 @@ impl Screens<'_> {
         }
         results.push(report("Draw", Verdict::Draw));
         let unplayed = if self.heading.due.is_some() { " After that, the bot fights it by the odds." } else { "" };
-        let text = stack([voice.brief(battle), format!("{}{unplayed}", self.deadline())]);
+        let text = stack([voice.brief(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
         let extras =
             [self.button("Scenario rules", Action::Scenario(id)), self.button("Quick battle", Action::Quick(id))];
         Message::new(text).buttons(results).buttons(extras)
@@ -33,7 +34,13 @@ impl Screens<'_> {
     pub fn claim(&self, battle: &BattleView, by: RealmId, verdict: Verdict, stands: &str) -> Message {
         let voice = self.voice;
         let text = stack([
-            format!("⚔️ {} reports **{}** in {}.", voice.realm(by), voice.verdict(verdict), voice.fixture(battle)),
+            format!(
+                "⚔️ Battle {}{}: {} reports **{}**.",
+                battle.id.0,
+                voice.at(battle.at),
+                voice.realm(by),
+                voice.verdict(verdict)
+            ),
             format!("If you confirm, {}", voice.consequence(battle, verdict)),
             stands.into(),
         ]);

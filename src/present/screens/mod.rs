@@ -11,7 +11,7 @@ use super::control::{Action, CampaignId, Control};
 use super::message::{Button, Entry, Message, Tone};
 use super::picture::scene::Scene;
 use super::text::{bullets, escape, moment, stack};
-use crate::engine::decisions::{Decision, Question};
+use crate::engine::decisions::{Choice, Decision, Question};
 use crate::engine::orders::Sheet;
 use crate::engine::state::Phase;
 
@@ -26,6 +26,8 @@ pub struct Heading {
     pub paused: bool,
     /// Whether the turn runs as soon as everyone is ready.
     pub runs_early: bool,
+    /// The club night of this turn, if it is still to come.
+    pub night: Option<DateTime<Utc>>,
 }
 
 /// A realm's orders as they stand.
@@ -66,7 +68,11 @@ impl Heading {
         };
         match self.due {
             _ if self.paused => "⏸️ The campaign is paused, and no deadline is running.".into(),
-            Some(due) => format!("⏳ {what} are due {}.", moment(due)),
+            Some(due) => {
+                let night = self.night.filter(|_| phase == Phase::Battles);
+                let night = night.map(|night| format!("🎲 Club night is {}.\n", moment(night))).unwrap_or_default();
+                format!("{night}⏳ {what} are due {}.", moment(due))
+            }
             None => format!("⏳ {what} have no deadline. Play goes on when all are in."),
         }
     }
@@ -111,6 +117,8 @@ impl Screens<'_> {
             bullets(explained.map(|(label, effect)| format!("**{label}.** {effect}"))),
             format!("{} {default}", self.deadline()),
         ]));
+        let about_places = decision.choices.iter().any(|choice| matches!(choice, Choice::Territory(_)));
+        let message = Message { picture: about_places.then(|| self.scene(&Sheet::default())), ..message };
         if choices.len() > MOST_BUTTONS {
             let entry = |(index, (label, effect)): (usize, &(String, String))| {
                 Entry::new(label, index.to_string()).detail(effect)

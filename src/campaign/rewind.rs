@@ -1,0 +1,213 @@
+//! Taking back the last step, and correcting a result. The dice are keyed, so replaying rolls nothing anew.
+
+use super::Campaign;
+use super::absence::Attendance;
+use super::archive::Archive;
+use super::request::{Answer, Refused, refuse, say};
+use super::storage::parse;
+use crate::engine::battle::{Outcome, Verdict};
+use crate::engine::decisions::Decision;
+use crate::engine::ids::BattleId;
+use crate::engine::state::{Phase, State};
+use crate::engine::turn::{self, Input};
+use crate::engine::view::{BattleView, View};
+use crate::present::Voice;
+use crate::present::control::Action;
+use crate::present::message::{Message, Tone, UserId};
+use crate::present::text::{bullets, list, stack};
+
+const NO_FORGETTING: &str = "It cannot make anyone forget what they have seen.";
+
+/// A stored step of the last two turns.
+pub struct Past {
+    id: i64,
+    /// Steps that were taken together share one.
+    revision: i64,
+    input: Option<Input>,
+    state: State,
+}
+
+impl Archive {
+    pub(super) fn past(&self) -> Result<Vec<Past>, Refused> {
+        let read = |(id, revision, input, state): &(i64, i64, String, String)| {
+            anyhow::Ok(Past {
+                id: *id,
+                revision: *revision,
+                input: parse("input", input)?,
+                state: parse("state", state)?,
+            })
+        };
+        self.recent
+            .iter()
+            .map(read)
+            .collect::<Result<_, _>>()
+            .map_err(|error| format!("I cannot go back: {error}.").into())
+    }
+}
+
+impl Campaign {
+    /// What a step did, if everyone knows of it. Answers and treaties are secret, so they are never steps of their own.
+    fn deed(&self, before: &Past, step: &Past) -> Option<String> {
+        let view = View::of(&self.rules, &before.state, None);
+        match step.input.as_ref()? {
+            Input::Close(_) => Some(format!("the carrying out of turn {}'s orders", before.state.turn)),
+            Input::Report(id, _) | Input::Quick(id) => {
+                let battle = view.battles.iter().find(|battle| battle.id == *id)?;
+                Some(format!("the result of {}", Voice::new(&self.rules, &view).fixture(battle)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Where the last public step begins, and what it did.
+    fn last_step(&self, past: &[Past]) -> Result<(usize, Vec<String>), Refused> {
+        if self.record.rewound {
+            return refuse("That would be a rewind too far: I go back one step only. Mend the rest with `/gm edit`.");
+        }
+        let deeds: Vec<_> =
+            past.windows(2).filter_map(|pair| Some((pair[1].revision, self.deed(&pair[0], &pair[1])?))).collect();
+        let last = deeds.last().map(|(revision, _)| *revision);
+        match past.iter().position(|step| Some(step.revision) == last).filter(|&first| first > 0) {
+            None => refuse("That would be a rewind too far: no orders have been carried out yet."),
+            Some(first) if past[first - 1].state.world.realms.len() != self.record.seats.len() => {
+                refuse("That would be a rewind too far: a realm has joined since. Mend things with `/gm edit`.")
+            }
+            Some(first) => {
+                Ok((first, deeds.into_iter().filter(|deed| Some(deed.0) == last).map(|deed| deed.1).collect()))
+            }
+        }
+    }
+
+    /// Shows what would be undone or, given the step that was shown, undoes it.
+    pub(super) fn rewind(&mut self, user: UserId, shown: Option<i64>, archive: &Archive) -> Answer {
+        self.running()?;
+        let past = archive.past()?;
+        let (first, deeds) = self.last_step(&past)?;
+        if shown != Some(past[first].id) {
+            let text = stack([
+                if shown.is_some() { "The campaign has moved on since that preview.".into() } else { String::new() },
+                "## Rewind one step?\nThis undoes, with all that followed from it:".into(),
+                bullets(deeds),
+                format!("The dice stay the same, and orders that are still legal are kept. {NO_FORGETTING}"),
+            ]);
+            let confirm = self.heading().button("Rewind", Action::Rewind(past[first].id)).tone(Tone::Grave);
+            return Ok(Message::new(text).buttons([confirm]).into());
+        }
+        let treaties = past[first..].iter().filter_map(|step| step.input.clone());
+        let treaties: Vec<_> =
+            treaties.filter(|input| matches!(input, Input::Consent { .. } | Input::Decline { .. })).collect();
+        self.go_back(&past, first);
+        self.record.rewound = true;
+        let deed = format!("rewound the campaign, undoing {}. {NO_FORGETTING}", list(deeds, "and"));
+        self.proclaim(user, &stack([deed, self.heading().deadline(self.phase())]));
+        if self.phase() == Phase::Orders {
+            // Otherwise the turn would run again at once.
+            for (realm, mut draft) in archive.drafts(self.state.turn) {
+                draft.ready = false;
+                self.save_draft(realm, draft);
+            }
+            let missed = self.record.seats.iter_mut().filter(|seat| seat.attendance == Attendance::Missed);
+            missed.for_each(|seat| seat.attendance = Attendance::Present);
+        }
+        self.ask_again("⏪ The organiser rewound the campaign. Older buttons no longer work.");
+        self.apply(self.still_possible(treaties))?;
+        say(format!("Rewound.\n{}", self.heading().deadline(self.phase())))
+    }
+
+    /// A battle of this turn or the last that has its result.
+    pub(super) fn settled(&self, id: BattleId, archive: &Archive) -> Result<BattleView, Refused> {
+        let past = archive.past()?;
+        let seen = past
+            .iter()
+            .rev()
+            .find_map(|step| View::of(&self.rules, &step.state, None).battles.into_iter().find(|it| it.id == id));
+        let mut battle = seen.ok_or_else(|| {
+            format!("There is no battle {} in this turn or the last. `/log` has each one's number.", id.0)
+        })?;
+        let reported = past.iter().rev().find_map(|step| match step.input {
+            Some(Input::Report(it, verdict)) if it == id => Some(Outcome { verdict, quick: false }),
+            _ => None,
+        });
+        battle.outcome = battle.outcome.or(reported);
+        Ok(battle)
+    }
+
+    /// Gives a settled battle another result, and replays what has happened since. `None` if orders have run since.
+    pub(super) fn correct(&mut self, id: BattleId, verdict: Verdict, archive: &Archive) -> Result<Option<()>, Refused> {
+        let past = archive.past()?;
+        let settles = |step: &Past| matches!(step.input, Some(Input::Report(it, _) | Input::Quick(it)) if it == id);
+        let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else { return Ok(None) };
+        let same_realms = past[first - 1].state.world.realms.len() == self.record.seats.len();
+        if !same_realms || past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
+            return Ok(None);
+        }
+        let (calendar, turn, phase) = (self.record.calendar.clone(), self.state.turn, self.phase());
+        let fixtures = self.record.fixtures.clone();
+        self.go_back(&past, first);
+        self.record.fixtures = fixtures;
+        let (mut state, mut inputs) = (self.state.clone(), Vec::new());
+        let later = past.windows(2).skip(first).filter_map(|pair| Some((pair[1].input.clone()?, &pair[0].state)));
+        for (input, then) in std::iter::once((Input::Report(id, verdict), &self.state)).chain(later) {
+            let Some(input) = rephrase(input, then, &state) else { continue };
+            if let Ok(step) = turn::advance(&self.rules, state.clone(), &input, &self.record.secret) {
+                state = step.state;
+                inputs.push(input);
+            }
+        }
+        let unmoved = (state.turn, state.phase()) == (turn, phase) && phase != Phase::Decisions;
+        self.apply_then(inputs, |campaign| {
+            if unmoved {
+                campaign.record.calendar = calendar;
+                campaign.plan_the_end();
+            }
+            campaign.drafts = archive.drafts(campaign.state.turn).collect();
+        })?;
+        if self.phase() == Phase::Battles {
+            self.ask_again("A result was corrected, so older buttons no longer work.");
+        }
+        Ok(Some(()))
+    }
+
+    fn go_back(&mut self, past: &[Past], first: usize) {
+        let old = std::mem::replace(&mut self.state, past[first - 1].state.clone());
+        let (phase, record) = (self.state.phase(), &mut self.record);
+        self.changes.undo_from = Some(past[first].id);
+        record.epoch += 1;
+        record.fixtures.clear();
+        record.known_owners = View::of(&self.rules, &self.state, None).lands.iter().map(|land| land.owner).collect();
+        if old.turn != self.state.turn {
+            record.calendar.turn_back();
+        }
+        record.calendar.replan(phase, self.now);
+        self.drafts.clear();
+        self.plan_the_end();
+    }
+
+    fn ask_again(&mut self, why: &str) {
+        for realm in self.state.world.living() {
+            self.duties(realm, why.into()).into_iter().for_each(|message| self.tell(realm, message));
+        }
+    }
+
+    /// Those of the inputs that the engine takes, one after another.
+    fn still_possible(&self, inputs: Vec<Input>) -> Vec<Input> {
+        let mut state = self.state.clone();
+        let taken = |input: &Input| {
+            turn::advance(&self.rules, state.clone(), input, &self.record.secret).map(|step| state = step.state).is_ok()
+        };
+        inputs.into_iter().filter(taken).collect()
+    }
+}
+
+/// An answer is kept only for the very same question, which may now have another number. Defaults are not kept.
+fn rephrase(input: Input, then: &State, now: &State) -> Option<Input> {
+    match input {
+        Input::Answer(id, choice) => {
+            let asked = then.open_decisions().find(|decision| decision.id == id)?;
+            let same = |it: &&Decision| Decision { id, ..(*it).clone() } == *asked && it.id.realm == id.realm;
+            Some(Input::Answer(now.open_decisions().find(same)?.id, choice))
+        }
+        Input::Expire => None,
+        other => Some(other),
+    }
+}
