@@ -9,6 +9,7 @@ use super::{Campaign, lookups};
 use crate::engine::battle::{Margin, Verdict};
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::names::{self, fold};
+use crate::engine::state::Phase;
 use crate::engine::turn::{Input, Refusal};
 use crate::engine::view::BattleView;
 use crate::present::control::Action;
@@ -203,7 +204,8 @@ impl Campaign {
             return say(format!("✅ You confirmed **{result}**. Another side has still to confirm."));
         }
         self.apply([Input::Report(id, verdict)])?;
-        say(format!("✅ The result is **{result}**. Once every battle of this turn is settled, {effect}"))
+        let when = if self.phase() == Phase::Battles { "Once every battle of this turn is settled," } else { "So" };
+        say(format!("✅ The result is **{result}**. {when} {effect}"))
     }
 
     pub(super) fn dispute(&mut self, realm: RealmId, id: BattleId) -> Answer {

@@ -226,11 +226,15 @@ impl Campaign {
         }
     }
 
+    fn most_realms(&self) -> usize {
+        self.rules.book.map.most_players().min(*PLAYERS.end())
+    }
+
     fn add_seat(&mut self, seat: Seat) -> Result<(), Refused> {
-        if self.record.seats.len() >= *PLAYERS.end() {
+        if self.record.seats.len() >= self.most_realms() {
             return refuse(format!(
                 "These rules have room for {} realms. Open a second campaign for the rest.",
-                PLAYERS.end()
+                self.most_realms()
             ));
         }
         self.record.seats.push(seat);
@@ -279,6 +283,12 @@ impl Campaign {
                 "It takes {} realms to start, and there {}. {remedy}",
                 PLAYERS.start(),
                 if seats == 1 { "is 1".into() } else { format!("are {seats}") }
+            ));
+        }
+        if seats > self.most_realms() {
+            let most = self.most_realms();
+            return refuse(format!(
+                "These rules have room for {most} realms, and there are {seats}. Use `/gm remove`."
             ));
         }
         self.rules.map = generate::generate(&self.rules.book.map, seats, self.record.secret.derive("map").0);

@@ -38,8 +38,7 @@ impl Before {
 impl Campaign {
     pub(super) fn publish_start(&mut self, events: &[Event], notes: String) {
         let public = self.eyes(None);
-        let standings = public.voice().standings(|realm| self.ruled_by(realm));
-        let mut gazette = public.screens().gazette("the campaign begins", Vec::new(), standings);
+        let mut gazette = public.screens().gazette("the campaign begins", Vec::new(), |realm| self.ruled_by(realm));
         gazette.text = stack([gazette.text, notes]);
         self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
         self.announce(gazette);
@@ -79,9 +78,12 @@ impl Campaign {
         let (endings, results): (Vec<_>, Vec<_>) =
             events.iter().cloned().partition(|event| matches!(event.fact, Fact::Fell(_) | Fact::Won(_)));
         let mut news = screens.news(&results);
-        if !self.is_milestone(before) {
-            if !news.is_empty() {
-                self.notice(lines(news.clone()));
+        if !self.is_milestone(before) || (self.phase() == Phase::Decisions && self.state.turn == before.turn) {
+            let closed =
+                format!("Turn {}'s orders are carried out, and commanders are making their choices.", before.turn);
+            let closed = self.is_milestone(before).then(|| stack([closed, screens.deadline()]));
+            if closed.is_some() || !news.is_empty() {
+                self.notice(lines(news.iter().cloned().chain(closed)));
             }
             return self.file_report(before.turn, None, bullets(news));
         }
@@ -94,8 +96,8 @@ impl Campaign {
         let (turn, ended) = (before.turn, over || self.state.turn != before.turn);
         let fixtures = public.view.open_battles().map(|battle| voice.announcement(battle));
         let log = bullets(news.iter().cloned().chain(fixtures));
-        let title = if ended { format!("turn {turn} report") } else { format!("turn {turn} so far") };
-        let mut gazette = screens.gazette(&title, news, voice.standings(|_| String::new()));
+        let title = if ended { format!("turn {turn} report") } else { format!("turn {turn} battles") };
+        let mut gazette = screens.gazette(&title, news, |realm| self.ruled_by(realm));
         if over {
             gazette.text = stack([gazette.text, self.unsealed()]);
         }

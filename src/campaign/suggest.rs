@@ -1,5 +1,7 @@
 //! Autocomplete. Whatever names something in a game is suggested from the caller's own view.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use chrono_tz::TZ_VARIANTS;
 
@@ -81,6 +83,8 @@ impl Service {
         };
         let typed = fold(typed);
         entries.retain(|entry| fold(&entry.label).contains(&typed) || fold(&entry.value).contains(&typed));
+        let mut seen = BTreeSet::new();
+        entries.retain(|entry| seen.insert(entry.value.clone()));
         entries.sort_by_key(|entry| !fold(&entry.value).starts_with(&typed));
         entries.truncate(MOST_ENTRIES);
         Ok(entries)
@@ -166,7 +170,7 @@ impl Campaign {
             Field::Winner { battle } => {
                 let named = battle.as_ref().and_then(|typed| self.named_battle(realm, typed).ok());
                 let battles = view.open_battles().filter(|it| named.map_or(it.brief.is_some(), |id| it.id == id));
-                let sides: std::collections::BTreeSet<_> = battles.flat_map(|battle| battle.sides.clone()).collect();
+                let sides: BTreeSet<_> = battles.flat_map(|battle| battle.sides.clone()).collect();
                 [names(sides.into_iter().collect()), same(["draw"])].concat()
             }
             Field::Table => {

@@ -2,9 +2,11 @@
 
 use super::{Draft, Screens};
 use crate::engine::events::{Event, Fact};
+use crate::engine::ids::RealmId;
 use crate::engine::orders::Sheet;
 use crate::engine::ruler::Temper;
 use crate::engine::state::Phase;
+use crate::engine::view::BattleView;
 use crate::present::control::Action;
 use crate::present::message::{Button, Message, Tone};
 use crate::present::text::{bullets, count, escape, lines, stack};
@@ -36,6 +38,7 @@ impl Screens<'_> {
             Phase::Battles if !battles.is_empty() => {
                 stack([lines(battles.into_iter().map(|battle| voice.announcement(battle))), self.deadline()])
             }
+            Phase::Decisions => "Nothing is owed from you yet. Play goes on once the others have answered.".into(),
             _ => "Nothing is owed from you. The next turn opens once the others have settled this one.".into(),
         }
     }
@@ -81,19 +84,22 @@ impl Screens<'_> {
         message.buttons(more.map(|(label, action)| self.button(label, action)))
     }
 
-    /// The public report: the news, then what happens next.
-    pub fn gazette(&self, title: &str, news: Vec<String>, standings: String) -> Message {
+    /// The public report: the news, then what happens next. `ruled_by` names a realm's players, in brackets.
+    pub fn gazette(&self, title: &str, news: Vec<String>, ruled_by: impl Fn(RealmId) -> String) -> Message {
         let (voice, view) = (self.voice, self.voice.view);
+        let standings = voice.standings(&ruled_by);
+        let pairing = |battle: &BattleView| {
+            let players: String = battle.sides.iter().rev().map(|&side| ruled_by(side)).collect();
+            format!("{}{}", voice.announcement(battle), players.replace(") (", " v "))
+        };
         let next = match view.phase {
             Phase::Orders => {
                 stack(["### Standings".into(), standings, format!("### {} is open", self.turn()), self.deadline()])
             }
             Phase::Decisions => format!("Commanders are making their choices.\n{}", self.deadline()),
-            Phase::Battles => stack([
-                "### Battles to fight".into(),
-                lines(view.open_battles().map(|battle| voice.announcement(battle))),
-                self.deadline(),
-            ]),
+            Phase::Battles => {
+                stack(["### Battles to fight".into(), lines(view.open_battles().map(pairing)), self.deadline()])
+            }
             Phase::Over => stack(["### Final standings".into(), standings]),
         };
         let text = stack([format!("## {} · {title}", escape(&self.heading.name)), bullets(news), next]);
