@@ -36,7 +36,14 @@ impl Reader {
         let service = Service::new(store, clock, Settings::for_stand_in("", url, "").limits, Some(1));
         Self {
             service,
-            caller: Caller { user: UserId(1), guild: Some(1), channel: 1, admin: false, bot_lacks: vec![] },
+            caller: Caller {
+                user: UserId(1),
+                guild: Some(1),
+                channel: 1,
+                admin: false,
+                bot_lacks: vec![],
+                bot_wants: vec![],
+            },
         }
     }
 
@@ -46,6 +53,7 @@ impl Reader {
             Reply::Public(message) => vec![message],
             Reply::Form(form) => vec![Message::new(form.text)],
             Reply::Refused(why) => vec![Message::new(why)],
+            _ => unreachable!("the reader only plays"),
         }
     }
 
