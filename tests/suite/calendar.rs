@@ -157,7 +157,7 @@ fn a_pause_gives_back_its_time_and_a_clock_keeps_its_day() {
         ("sunday 20:00", "2026-01-16 12:00", "2026-01-18 20:00"),
     ] {
         let mut calendar = calendar(schedule, Tz::UTC, MONDAY);
-        calendar.pause(utc("2026-01-06 12:00"));
+        calendar.pause(utc("2026-01-06 12:00"), None);
         calendar.resume(Phase::Orders, utc(resumed));
         assert_eq!(calendar.due(Phase::Orders), Some(utc(due)), "{schedule}");
     }
