@@ -131,11 +131,19 @@ impl Campaign {
         })
     }
 
+    /// A button for an offer that has been withdrawn must not make a new one.
+    pub(super) fn accept(&mut self, from: RealmId, to: RealmId) -> Answer {
+        match self.eyes(Some(from)).view.notes.contains(&Note::OfferedUs(to)) {
+            true => self.ally(from, to),
+            false => refuse("That offer no longer stands. `/diplomacy ally` makes one of your own."),
+        }
+    }
+
     pub(super) fn decline(&mut self, from: RealmId, to: RealmId) -> Answer {
         let (notes, name) = (self.eyes(Some(from)).view.notes, self.realm_name(to));
         let offered = notes.contains(&Note::OfferedUs(to));
         if !offered && !notes.contains(&Note::WeOffered(to)) {
-            return refuse(format!("No offer of alliance stands between you and {name}. `/realm` lists your allies."));
+            return refuse(format!("You are not allied with {name}, and no offer stands. `/realm` lists your allies."));
         }
         self.apply([Input::Decline { from, to }])?;
         say(if offered {

@@ -105,6 +105,7 @@ impl Campaign {
                 None => self.letter_form(self.player(user)?, to).map(Reply::Form),
             },
             Action::Ally(with) => self.ally(self.player(user)?, with),
+            Action::Accept(with) => self.accept(self.player(user)?, with),
             Action::Decline(with) => self.decline(self.player(user)?, with),
             // The service answers these from the archive, before any campaign is asked.
             Action::Choose(_) | Action::Rewind(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => {
@@ -116,7 +117,7 @@ impl Campaign {
     /// Whether this person may use the control, and it still means what it did.
     fn check(&self, caller: &Caller, control: Control) -> Result<(), Refused> {
         let named = match control.action {
-            Action::Letter(realm) | Action::Ally(realm) | Action::Decline(realm) => Some(realm),
+            Action::Letter(realm) | Action::Ally(realm) | Action::Accept(realm) | Action::Decline(realm) => Some(realm),
             _ => None,
         };
         if control.realm.is_some_and(|owner| self.record.realm_of(caller.user) != Some(owner)) {

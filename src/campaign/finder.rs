@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use super::request::{Caller, Command, Response, refuse, say};
+use super::request::{Caller, Command, Response, Tool, refuse, say};
 use super::storage::{json, parse};
 use super::{Service, lookups, questions};
 use crate::engine::dice::Throw;
+use crate::engine::names::fold;
 use crate::present::control::{Action, CampaignId, Control};
 use crate::present::message::{Button, Entry, MOST_BUTTONS, Message};
 use crate::present::text::escape;
@@ -56,7 +57,9 @@ impl Service {
             }
         }
         if listings.len() > 1 {
-            let chosen = self.store.person(caller.user.0).await?.chosen;
+            // An organiser's tool may not be undone, so it is never aimed by an old answer.
+            let chosen =
+                self.store.person(caller.user.0).await?.chosen.filter(|_| !matches!(audience, Audience::Organiser));
             if !listings.iter().any(|listing| Some(listing.id) == chosen) {
                 return Ok(Found::Several(listings));
             }
@@ -67,14 +70,22 @@ impl Service {
 
     pub(super) async fn route(&self, caller: &Caller, command: Command) -> Result<Response> {
         let bare_dice = matches!(&command, Command::Roll { table } if table.parse::<Throw>().is_ok());
-        let found = if bare_dice { Found::None } else { self.find(caller, command.audience()).await? };
+        let mut found = if bare_dice { Found::None } else { self.find(caller, command.audience()).await? };
+        if let Command::Gm(Tool::End { name } | Tool::Delete { name }) = &command {
+            let mut named = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
+            named.retain(|listing| fold(&listing.name) == fold(name));
+            let ending = matches!(command, Command::Gm(Tool::End { .. }));
+            named.sort_by_key(|listing| (listing.status == Status::Over) == ending);
+            found = named.first().map_or(found, |listing| Found::One(CampaignId(listing.id)));
+        }
         Ok(match (found, command) {
             (Found::One(id), command) => self.command(id, caller, command).await?,
             (Found::Several(listings), command) => {
-                self.store.set_choice(caller.user.0, None, Some(&json(&command))).await?;
-                Ok(ask(&listings, "Which campaign is that for? I will remember, until you use `/campaign switch`.")
-                    .into())
-                .into()
+                let once = matches!(command.audience(), Audience::Organiser);
+                let chosen = self.store.person(caller.user.0).await?.chosen.filter(|_| once);
+                self.store.set_choice(caller.user.0, chosen, Some(&json(&command))).await?;
+                let promise = if once { "" } else { " I will remember, until you use `/campaign switch`." };
+                Ok(ask(&listings, &format!("Which campaign is that for?{promise}")).into()).into()
             }
             (Found::None, Command::Roll { table }) => {
                 questions::free_roll(&lookups::default_rules(), &table, &self.luck()?).into()
@@ -102,9 +113,11 @@ impl Service {
         let Some(listing) = listings.iter().find(|listing| listing.id == id) else {
             return Ok(refuse("That campaign is no longer one of yours. Use `/campaign switch`.").into());
         };
-        let pending = self.store.person(caller.user.0).await?.pending;
-        self.store.set_choice(caller.user.0, Some(id), None).await?;
-        match pending.and_then(|command| parse("command", &command).ok()) {
+        let person = self.store.person(caller.user.0).await?;
+        let pending: Option<Command> = person.pending.and_then(|command| parse("command", &command).ok());
+        let once = pending.as_ref().is_some_and(|command| matches!(command.audience(), Audience::Organiser));
+        self.store.set_choice(caller.user.0, if once { person.chosen } else { Some(id) }, None).await?;
+        match pending {
             // A form cannot follow, but the sheet has the same orders.
             Some(Command::Write { text: None }) => self.command(CampaignId(id), caller, Command::Sheet).await,
             Some(command) => self.command(CampaignId(id), caller, command).await,

@@ -58,6 +58,7 @@ impl Campaign {
                     faults.push(format!("{}: {} has two orders. Keep one.", quote(line), force_name(force)));
                 }
                 Ok(instruction) => instructions.push(instruction),
+                Err(Refused(why)) if why.starts_with(&quote(line)) => faults.push(why),
                 Err(Refused(why)) => faults.push(format!("{}: {why}", quote(line))),
             }
         }

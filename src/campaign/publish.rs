@@ -161,7 +161,7 @@ impl Campaign {
         let text = format!("🤝 **{}** offers you an alliance.\n{terms}", escape(eyes.view.name(by)));
         let screens = eyes.screens();
         Message::new(text).buttons([
-            screens.button("Accept", Action::Ally(by)).tone(Tone::Good),
+            screens.button("Accept", Action::Accept(by)).tone(Tone::Good),
             screens.button("Decline", Action::Decline(by)),
         ])
     }

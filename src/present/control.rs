@@ -75,6 +75,7 @@ pub enum Action {
     Correspondent(u8),
     Letter(RealmId),
     Ally(RealmId),
+    Accept(RealmId),
     Decline(RealmId),
     Away,
     /// So many turns, or with 0 until they are back.
@@ -107,6 +108,8 @@ impl Action {
         matches!(
             self,
             Switch(_)
+                | Accept(_)
+                | Decline(_)
                 | SetUp(_)
                 | Flip(_)
                 | Sheet(_)
