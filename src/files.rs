@@ -11,13 +11,21 @@ use crate::engine::rulebook::{self, Rulebook};
 const MOST_MEGABYTES: u64 = 64;
 
 pub fn read(path: &Path) -> Result<String> {
+    text(&bytes(path)?)
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let (mut bytes, most) = (Vec::new(), MOST_MEGABYTES << 20);
     let read = std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
     ensure!(
         read.context("the file cannot be read")? as u64 <= most,
         "the file is over {MOST_MEGABYTES} MB, which is the most"
     );
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(bytes)
+}
+
+pub fn text(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!malformed, "the file is not UTF-8 text; save it as UTF-8");
     Ok(text.into_owned())
 }

@@ -30,6 +30,9 @@ pub mod internals {
     pub mod case {
         pub use crate::case::*;
     }
+    pub mod discord {
+        pub use crate::discord::Porter;
+    }
     pub mod engine {
         pub use crate::engine::*;
     }

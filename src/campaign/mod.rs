@@ -31,6 +31,7 @@ mod service;
 mod settings;
 mod storage;
 pub mod suggest;
+mod upload;
 
 use std::collections::BTreeMap;
 

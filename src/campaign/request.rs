@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use super::upload::Upload;
 use crate::engine::map::Map;
 use crate::engine::orders::Verb;
 use crate::engine::turn::Refusal;

@@ -12,7 +12,7 @@ use serenity::builder::Builder;
 
 use super::failure::describe;
 use super::{Link, render};
-use crate::campaign::request::{Caller, Reply, Request, Response, refuse};
+use crate::campaign::request::{Caller, Refused, Reply, Request, Response, refuse};
 use crate::engine::map::Map;
 use crate::present::control::Control;
 use crate::present::message::{Message, UserId};
@@ -116,20 +116,7 @@ impl<'a> Exchange<'a> {
     pub async fn answer(self, request: Request) {
         let _busy = self.link.busy.read().await;
         let patience = if request.needs_first_word() { FIRST_WORD } else { PROMPT };
-        let (link, caller) = (self.link.clone(), self.caller.clone());
-        // A task of its own goes on while the acknowledgement is sent, and cannot take this one down.
-        let work = tokio::spawn(async move {
-            match link.service.handle(&caller, request).await? {
-                Response { reply: Reply::Errand(errand), .. } => link.run_errand(errand).await,
-                response => Ok(response),
-            }
-        });
-        let mut work = std::pin::pin!(async {
-            work.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked"))).unwrap_or_else(|error| {
-                tracing::error!("a request failed: {error:#}");
-                refuse(FAULT).into()
-            })
-        });
+        let mut work = std::pin::pin!(self.work(request));
         let sent = match tokio::time::timeout(patience, &mut work).await {
             Ok(response) => self.reply(response, false).await,
             Err(_) => match (self.defer().await, work.await) {
@@ -138,6 +125,37 @@ impl<'a> Exchange<'a> {
             },
         };
         sent.unwrap_or_else(|error| tracing::warn!("a reply was not sent: {}", describe(&error)));
+    }
+
+    /// Acknowledges first, since the request has still to be fetched.
+    pub async fn answer_later(self, request: impl Future<Output = Result<Request, Refused>>) {
+        let _busy = self.link.busy.read().await;
+        let sent = async {
+            self.defer().await?;
+            let response = match request.await {
+                Ok(request) => self.work(request).await,
+                Err(refused) => Err(refused).into(),
+            };
+            self.reply(response, true).await
+        };
+        sent.await.unwrap_or_else(|error| tracing::warn!("a reply was not sent: {}", describe(&error)));
+    }
+
+    fn work(&self, request: Request) -> impl Future<Output = Response> + use<> {
+        let (link, caller) = (self.link.clone(), self.caller.clone());
+        // A task of its own goes on while the acknowledgement is sent, and cannot take this one down.
+        let work = tokio::spawn(async move {
+            match link.service.handle(&caller, request).await? {
+                Response { reply: Reply::Errand(errand), .. } => link.run_errand(errand).await,
+                response => Ok(response),
+            }
+        });
+        async {
+            work.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked"))).unwrap_or_else(|error| {
+                tracing::error!("a request failed: {error:#}");
+                refuse(FAULT).into()
+            })
+        }
     }
 
     async fn apologise(self, why: &str) {

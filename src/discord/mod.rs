@@ -8,6 +8,7 @@ mod http;
 mod interactions;
 mod render;
 mod rooms;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use tokio::task::JoinHandle;
 
 use self::failure::describe;
 use self::render::Easel;
+pub use self::uploads::Porter;
 use crate::campaign::Service;
 use crate::settings::Settings;
 
@@ -34,6 +36,7 @@ pub struct Link {
     http: Arc<Http>,
     me: UserId,
     easel: Easel,
+    porter: Porter,
     /// Read while an interaction is handled, so that writing waits for all of them.
     busy: RwLock<()>,
 }
@@ -61,7 +64,14 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
     let registered = Command::set_global_commands(&http, poise::builtins::create_application_commands(&commands)).await;
     registered.map_err(|error| anyhow!("cannot register the commands: {}", describe(&error)))?;
 
-    let link = Arc::new(Link { service, http, me, easel: Easel::new(), busy: RwLock::default() });
+    let link = Arc::new(Link {
+        service,
+        http,
+        me,
+        easel: Easel::new(),
+        porter: Porter::new(settings)?,
+        busy: RwLock::default(),
+    });
     let (ready, connected) = oneshot::channel();
     let options = poise::FrameworkOptions {
         commands,

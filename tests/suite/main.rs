@@ -12,3 +12,4 @@ mod play;
 mod rulers;
 mod secrecy;
 mod stand_in;
+mod uploads;

@@ -12,11 +12,11 @@ mod orders;
 
 use std::sync::Arc;
 
-use serenity::all::{InstallationContext, InteractionContext, Permissions, User};
+use serenity::all::{Attachment, InstallationContext, InteractionContext, Permissions, User};
 
 use super::Link;
 use super::interactions::Exchange;
-use crate::campaign::request::{Command, Guest, Request};
+use crate::campaign::request::{Command, Guest, Request, Upload};
 use crate::present::message::UserId;
 
 type Context<'a> = poise::ApplicationContext<'a, Arc<Link>, anyhow::Error>;
@@ -48,4 +48,32 @@ async fn request(ctx: Context<'_>, request: Request) -> Done {
 
 async fn run(ctx: Context<'_>, command: Command) -> Done {
     request(ctx, Request::Command(command)).await
+}
+
+/// Fetches whichever of a command's files were attached, and makes the request from them.
+#[allow(dead_code)]
+async fn with_files<const N: usize>(
+    ctx: Context<'_>,
+    files: [Option<Attachment>; N],
+    request: impl FnOnce([Option<Upload>; N]) -> Request,
+) -> Done {
+    let link = ctx.framework.user_data;
+    let fetched = async {
+        let mut uploads = [const { None }; N];
+        for (upload, file) in uploads.iter_mut().zip(&files) {
+            if let Some(file) = file {
+                *upload = Some(link.porter.fetch(file).await?);
+            }
+        }
+        Ok(request(uploads))
+    };
+    Exchange::of(link, ctx.interaction).answer_later(fetched).await;
+    Ok(())
+}
+
+#[allow(dead_code)]
+async fn with_file(ctx: Context<'_>, file: Attachment, request: impl FnOnce(Upload) -> Request) -> Done {
+    let link = ctx.framework.user_data;
+    Exchange::of(link, ctx.interaction).answer_later(async { link.porter.fetch(&file).await.map(request) }).await;
+    Ok(())
 }

@@ -1,0 +1,25 @@
+//! A file that came with a command.
+
+use serde::{Deserialize, Serialize};
+
+use super::request::Refused;
+use crate::present::text::quote;
+
+/// It is stored only while its command waits for the sender to choose a campaign.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Upload {
+    /// As its sender named it.
+    pub name: String,
+    #[serde(with = "hex")]
+    pub bytes: Vec<u8>,
+}
+
+impl Upload {
+    /// What Discord lets anyone attach.
+    pub const MOST_BYTES: usize = 10 << 20;
+
+    #[allow(dead_code)]
+    pub fn text(&self) -> Result<String, Refused> {
+        crate::files::text(&self.bytes).map_err(|why| format!("I cannot read {}: {why}.", quote(&self.name)).into())
+    }
+}
