@@ -12,4 +12,5 @@ mod play;
 mod rulers;
 mod secrecy;
 mod stand_in;
+mod tapping;
 mod uploads;

@@ -31,7 +31,8 @@ macro_rules! transcripts {
 }
 
 transcripts! {
-    conquest commands bad_input reminders schedules unplayed
+    alliances bad_input buttons commands dispute fleets fog forty joint_victory letters options owner_plays
+    quick_battle reminders schedules several solo unanswered unplayed conquest
 }
 
 /// A transcript may instead be played by another part of the suite, which then names its file.
