@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use chrono::{DateTime, Utc};
+use anyhow::{Result, ensure};
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -20,7 +21,7 @@ pub struct Bot {
     link: Arc<Link>,
     gateway: Gateway,
     /// The scheduler and the courier.
-    tasks: JoinSet<()>,
+    tasks: Mutex<JoinSet<()>>,
     stop: CancellationToken,
 }
 
@@ -34,15 +35,29 @@ impl Bot {
         let (mut tasks, stop) = (JoinSet::new(), CancellationToken::new());
         tasks.spawn(courier::run(link.clone(), stop.clone()));
         tasks.spawn(service.clone().run_scheduler(stop.clone()));
-        Ok(Self { service, link, gateway, tasks, stop })
+        Ok(Self { service, link, gateway, tasks: tasks.into(), stop })
     }
 
     /// Resolves if a part has stopped for good, so that the process ends and its host starts it again.
-    pub async fn failed(&mut self) -> anyhow::Error {
+    pub async fn failed(&self) -> anyhow::Error {
+        let mut tasks = self.tasks.lock().await;
         tokio::select! {
             error = self.gateway.failed() => error,
-            _ = self.tasks.join_next() => anyhow::anyhow!("the scheduler or the courier stopped"),
+            _ = tasks.join_next() => anyhow::anyhow!("the scheduler or the courier stopped"),
         }
+    }
+
+    /// How many of the gateway's shards are connected, and how many there are.
+    pub async fn shards(&self) -> (u32, u32) {
+        self.gateway.shards().await
+    }
+
+    /// Fails if the database cannot be read or written, or the scheduler is far behind.
+    pub async fn check(&self) -> Result<()> {
+        let late = |alarm| self.service.clock.now() - alarm > TimeDelta::minutes(2);
+        ensure!(!self.next_alarm().await?.is_some_and(late), "a deadline or reminder is overdue; see the log");
+        ensure!(self.service.can_write(), "the database cannot be written; the disk is full or failing");
+        Ok(())
     }
 
     /// Returns once no interaction is being handled, everything due by the clock has run, and every message that can
@@ -71,7 +86,7 @@ impl Bot {
         self.stop.cancel();
         self.gateway.close().await;
         let _quiet = tokio::time::timeout(Duration::from_secs(5), self.link.quiet()).await;
-        while self.tasks.join_next().await.is_some() {}
+        while self.tasks.get_mut().join_next().await.is_some() {}
         self.service.close().await;
     }
 }

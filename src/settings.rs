@@ -1,9 +1,11 @@
 //! The host's settings: the built-in ones, then the host's file, then the environment.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use toml::{Table, Value};
 
 const BUILT_IN: &str = include_str!("../config/warcouncil.toml");
@@ -22,15 +24,42 @@ pub struct Settings {
     /// The certificate of an `https://` stand-in.
     #[serde(skip)]
     pub api_ca: Option<PathBuf>,
+    /// Attaches a blank in place of each map, for transcripts whose pictures nobody will look at.
+    #[serde(skip)]
+    pub blank_maps: bool,
     pub database_url: String,
     pub log: String,
+    #[serde(deserialize_with = "span")]
+    pub request_timeout: Duration,
+    #[serde(deserialize_with = "span")]
+    pub offline_limit: Duration,
+    pub backups: Backups,
     pub limits: Limits,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Backups {
+    pub folder: PathBuf,
+    pub keep: usize,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
     pub campaigns_per_server: usize,
+    pub campaigns: u32,
+    /// For each person. 0 is no limit.
+    pub commands_per_minute: u16,
+    pub letters_per_minute: u16,
+    pub maps_per_minute: u16,
+    pub suggestions_per_minute: u16,
+}
+
+fn span<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+    let span = humantime::parse_duration(&String::deserialize(from)?).ok();
+    let span = span.filter(|span| (1..=86_400).contains(&span.as_secs()));
+    span.ok_or_else(|| D::Error::custom("write a time from a second to a day, such as \"20s\" or \"10m\""))
 }
 
 impl Settings {
@@ -59,10 +88,23 @@ impl Settings {
         Ok(settings)
     }
 
-    /// The built-in settings, for a bot that talks to a stand-in.
+    /// The built-in settings, for a bot that talks to a stand-in. Its clock stands still, so it limits no rates.
     pub fn for_stand_in(token: &str, database_url: &str, api_url: &str) -> Self {
         let built_in = Self::over_built_in("").expect("the built-in settings are tested");
-        Self { token: token.into(), database_url: database_url.into(), api_url: Some(api_url.into()), ..built_in }
+        let limits = Limits {
+            commands_per_minute: 0,
+            letters_per_minute: 0,
+            maps_per_minute: 0,
+            suggestions_per_minute: 0,
+            ..built_in.limits
+        };
+        Self {
+            token: token.into(),
+            database_url: database_url.into(),
+            api_url: Some(api_url.into()),
+            limits,
+            ..built_in
+        }
     }
 
     fn over_built_in(text: &str) -> Result<Self> {

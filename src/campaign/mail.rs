@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use super::schedule::Time;
+use super::service::Damaged;
 use super::storage::{json, parse};
 use super::{Campaign, Service};
 use crate::engine::ids::RealmId;
@@ -42,7 +43,19 @@ pub struct Room {
     pub made: Option<(u64, Vec<UserId>)>,
 }
 
+/// Why a message cannot be delivered until a person acts.
+#[derive(Clone)]
+pub struct Obstacle {
+    pub reason: String,
+    /// Its reader is in no server that the bot is in.
+    pub departed: bool,
+}
+
 impl Parcel {
+    pub fn id(&self) -> i64 {
+        self.post.id
+    }
+
     pub fn guild(&self) -> u64 {
         self.post.guild as u64
     }
@@ -71,14 +84,14 @@ impl Service {
         self.store.next_retry(after).await
     }
 
-    /// `None` if it is not to be sent after all. One that cannot be read is parked, so that the rest can go.
-    pub async fn parcel(&self, id: i64) -> Result<Option<Parcel>> {
-        let Some(post) = self.store.post(id, self.clock.now()).await? else { return Ok(None) };
+    /// What is next for a head's address. One that cannot be read is parked, so that the rest can go.
+    pub async fn parcel(&self, head: &Head) -> Result<Option<Parcel>> {
+        let Some(post) = self.store.post(head, self.clock.now()).await? else { return Ok(None) };
         match (parse("address", &post.address), parse("message", &post.message)) {
             (Ok(address), Ok(message)) => Ok(Some(Parcel { address, message, post })),
             (Err(error), _) | (_, Err(error)) => {
-                tracing::error!(campaign = post.campaign, post = id, "{error}");
-                self.store.park(id, "damaged").await.map(|()| None)
+                tracing::error!(campaign = post.campaign, post = post.id, "{error}");
+                self.store.park(post.id, "damaged").await.map(|()| None)
             }
         }
     }
@@ -136,8 +149,8 @@ impl Service {
     }
 
     /// Gives up on a message, and finds another way to its readers. A secret never falls back to a public place.
-    pub async fn undeliverable(&self, parcel: &Parcel, reason: &str) -> Result<()> {
-        let (id, address, why) = (parcel.post.id, parcel.address, reason.to_string());
+    pub async fn undeliverable(&self, parcel: &Parcel, obstacle: &Obstacle) -> Result<()> {
+        let (id, address, why, reason) = (parcel.post.id, parcel.address, obstacle.clone(), &obstacle.reason);
         tracing::warn!(campaign = parcel.post.campaign, post = id, "cannot be delivered: {reason}");
         let known = self.store.parked_before(&parcel.post).await?;
         let reroute = move |campaign: &mut Campaign| {
@@ -146,6 +159,7 @@ impl Service {
         };
         match self.transact(CampaignId(parcel.post.campaign), reroute).await {
             Ok(Ok(())) => Ok(()),
+            Err(error) if !error.is::<Damaged>() => Err(error),
             _ => self.store.park(id, reason).await,
         }
     }
@@ -153,7 +167,7 @@ impl Service {
 
 impl Campaign {
     /// People hear of a failing address once a turn: `known` is whether they have.
-    fn reroute(&mut self, post: i64, address: Address, why: String, known: bool) {
+    fn reroute(&mut self, post: i64, address: Address, why: Obstacle, known: bool) {
         let heading = self.heading();
         match address {
             Address::Room(realm) => {
@@ -165,6 +179,14 @@ impl Campaign {
                 return self.tell(realm, Message::new(text));
             }
             _ if known => {}
+            Address::Direct(user) if why.departed => {
+                if let Some(realm) = self.record.realm_of(user).map(|realm| self.realm_name(realm)) {
+                    self.notice(format!(
+                        "A player of **{realm}** seems to have left this server, so I cannot reach them. The organiser \
+                         can free the seat with `/gm remove`."
+                    ));
+                }
+            }
             Address::Direct(user) => {
                 let text = "I cannot send you DMs. Allow them in this server's privacy settings, or use `/realm`, `/log` and \
                     `/diplomacy inbox` here: only you see my replies.";
@@ -177,6 +199,6 @@ impl Campaign {
                 self.record.organisers.clone().into_iter().for_each(|user| self.tell_person(user, Message::new(text)));
             }
         }
-        self.changes.park = Some((post, why));
+        self.changes.park = Some((post, why.reason));
     }
 }

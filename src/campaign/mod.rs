@@ -32,6 +32,7 @@ mod settings;
 mod storage;
 pub mod suggest;
 mod upload;
+pub mod throttle;
 
 use std::collections::BTreeMap;
 

@@ -1,20 +1,21 @@
 //! Runs each request as one transaction on one campaign.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use anyhow::{Result, anyhow};
-use tokio::sync::{Mutex as Gate, Notify, OwnedMutexGuard};
+use tokio::sync::Notify;
 
 use super::clock::Clock;
 use super::request::{Answer, Caller, Command, Refused, Reply, Request, Response, Setup, refuse};
-use super::{Campaign, lookups};
+use super::throttle::{Allowances, Gates, Use};
+use super::{Campaign, diplomacy, lookups};
 use crate::engine::dice::Secret;
 use crate::engine::map::Map;
 use crate::present::control::{Action, CampaignId};
+use crate::present::message::UserId;
+use crate::present::text::count;
 use crate::settings::Limits;
-use crate::store::Store;
+use crate::store::{self, Store};
 
 pub struct Service {
     pub(super) store: Store,
@@ -23,7 +24,12 @@ pub struct Service {
     /// With one, every secret follows from it, so that a transcript plays the same each time.
     seed: Option<u64>,
     free_rolls: AtomicU64,
-    gates: Mutex<BTreeMap<CampaignId, Weak<Gate<()>>>>,
+    /// Requests to one campaign take turns, and so do those of one person.
+    campaigns: Gates<CampaignId>,
+    people: Gates<UserId>,
+    allowances: Allowances,
+    /// Whether the last commit met a full or failing disk.
+    disk_fault: AtomicBool,
     /// Rung by every commit, for the scheduler and for the courier.
     pub(super) alarms_changed: Notify,
     pub mail_owed: Notify,
@@ -32,10 +38,27 @@ pub struct Service {
 /// Held while a campaign is created, which has no id of its own yet.
 const CREATION: CampaignId = CampaignId(0);
 
+const NO_DISK: &str = "I could not save that, because my disk is full or failing. Nothing was changed, and all that I \
+confirmed before is safe. Tell whoever hosts the bot, then try again.";
+const DAMAGED: &str = "A fault in this campaign stopped me from doing that, and nothing was changed. Tell whoever hosts \
+the bot: its log has the cause.";
+
 impl Service {
     pub fn new(store: Store, clock: Clock, limits: Limits, seed: Option<u64>) -> Self {
-        let (alarms_changed, mail_owed) = Default::default();
-        Self { store, clock, limits, seed, free_rolls: 0.into(), gates: Mutex::default(), alarms_changed, mail_owed }
+        let (free_rolls, campaigns, people, allowances, disk_fault, alarms_changed, mail_owed) = Default::default();
+        Self {
+            store,
+            clock,
+            limits,
+            seed,
+            free_rolls,
+            campaigns,
+            people,
+            allowances,
+            disk_fault,
+            alarms_changed,
+            mail_owed,
+        }
     }
 
     pub async fn close(&self) {
@@ -44,6 +67,57 @@ impl Service {
 
     /// A request is answered only after what it changed is committed.
     pub async fn handle(&self, caller: &Caller, request: Request) -> Result<Response> {
+        if let Err(refused) = self.admit(caller.user, &request) {
+            return Ok(Err(refused).into());
+        }
+        let _gate = self.people.enter(caller.user).await;
+        let (why, error) = match self.serve(caller, request).await {
+            Ok(response) => return Ok(self.ration_maps(caller.user, response)),
+            Err(error) if store::is_disk_fault(&error) => (NO_DISK, error),
+            Err(error) if error.is::<Damaged>() => (DAMAGED, error),
+            Err(error) => return Err(error),
+        };
+        tracing::error!("a request failed: {error:#}");
+        Ok(refuse(why).into())
+    }
+
+    pub fn can_write(&self) -> bool {
+        !self.disk_fault.load(Ordering::Relaxed)
+    }
+
+    /// Takes one use from a person's allowance, or says in how long there will be one.
+    pub(super) fn spend(&self, user: UserId, kind: Use) -> Result<(), String> {
+        let spent = self.allowances.spend(&self.limits, user, kind, self.clock.now());
+        spent.map_err(|wait| count(wait.num_seconds() as usize + 1, "second"))
+    }
+
+    fn admit(&self, user: UserId, request: &Request) -> Result<(), Refused> {
+        let too_fast = |wait| format!("You are going too fast for me, so I did not do that. Try again in {wait}.");
+        self.spend(user, Use::Command).map_err(too_fast)?;
+        let letter = match request {
+            Request::Command(Command::Letter { text, .. }) => text,
+            Request::Press(control, Some(text)) if matches!(control.action, Action::Letter(_)) => text,
+            _ => return Ok(()),
+        };
+        self.spend(user, Use::Letter).map_err(|wait| {
+            let letter = diplomacy::quoted(letter);
+            format!("You are sending letters too fast. Send this one again in {wait}. Here it is to copy:\n{letter}")
+                .into()
+        })
+    }
+
+    fn ration_maps(&self, user: UserId, mut response: Response) -> Response {
+        let Reply::Private(messages) = &mut response.reply else { return response };
+        for message in messages.iter_mut().filter(|message| message.picture.is_some()) {
+            if let Err(wait) = self.spend(user, Use::Map) {
+                message.picture = None;
+                message.text += &format!("\n-# You have asked for many maps. I will draw the next in {wait}.");
+            }
+        }
+        response
+    }
+
+    async fn serve(&self, caller: &Caller, request: Request) -> Result<Response> {
         match request {
             Request::Help => Ok(Ok(lookups::help().into()).into()),
             Request::Create(setup) => self.create(caller, setup).await,
@@ -73,7 +147,12 @@ impl Service {
     }
 
     async fn create(&self, caller: &Caller, setup: Setup) -> Result<Response> {
-        let _gate = self.gate(CREATION).await;
+        let _gate = self.campaigns.enter(CREATION).await;
+        if self.store.live_campaigns().await? >= self.limits.campaigns {
+            let why = "I am running as many campaigns as my host allows. Try again when one has ended, or ask whoever \
+                hosts the bot to raise `campaigns` in its settings.";
+            return Ok(refuse(why).into());
+        }
         let neighbours = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
         let id = CampaignId(self.store.next_id().await?);
         let secret = self.secret(&format!("campaign {}", id.0))?;
@@ -112,20 +191,20 @@ impl Service {
         id: CampaignId,
         work: impl FnOnce(&mut Campaign) -> Result<T, Refused> + Send + 'static,
     ) -> Result<Result<T, Refused>> {
-        let _gate = self.gate(id).await;
+        let _gate = self.campaigns.enter(id).await;
         let Some(stored) = self.store.load(id.0).await? else {
             return Ok(refuse("That campaign no longer exists. `/campaign status` shows the current one."));
         };
         let now = self.clock.now();
         let worked = tokio::task::spawn_blocking(move || {
-            let mut campaign = Campaign::load(id, stored, now).map_err(Damaged)?;
+            let mut campaign = Campaign::load(id, stored, now).map_err(|error| Damaged(id.0, error))?;
             let before = campaign.record.clone();
             let outcome = work(&mut campaign);
             campaign.changes.members = Some(campaign.record.members()).filter(|members| *members != before.members());
             let changed = outcome.is_ok() && (campaign.record != before || !campaign.changes.is_empty());
             Ok::<_, Damaged>((outcome, changed.then_some(campaign)))
         });
-        let (outcome, changed) = worked.await.map_err(|_| Damaged(anyhow!("a step panicked")))??;
+        let (outcome, changed) = worked.await.map_err(|_| Damaged(id.0, anyhow!("a step panicked")))??;
         if let Some(campaign) = changed {
             self.commit(&campaign).await?;
         }
@@ -133,22 +212,12 @@ impl Service {
     }
 
     async fn commit(&self, campaign: &Campaign) -> Result<()> {
-        self.store.commit(&campaign.header(), &campaign.changes).await?;
+        let committed = self.store.commit(&campaign.header(), &campaign.changes).await;
+        self.disk_fault.store(committed.as_ref().is_err_and(store::is_disk_fault), Ordering::Relaxed);
+        committed?;
         self.alarms_changed.notify_one();
         self.mail_owed.notify_one();
         Ok(())
-    }
-
-    /// Requests to one campaign take turns.
-    async fn gate(&self, id: CampaignId) -> OwnedMutexGuard<()> {
-        let gate = {
-            let mut gates = self.gates.lock().unwrap_or_else(PoisonError::into_inner);
-            gates.retain(|_, gate| gate.strong_count() > 0);
-            let gate = gates.get(&id).and_then(Weak::upgrade).unwrap_or_default();
-            gates.insert(id, Arc::downgrade(&gate));
-            gate
-        };
-        gate.lock_owned().await
     }
 
     /// The key of a free roll, which no campaign's dice depend on.
@@ -168,5 +237,5 @@ impl Service {
 
 /// A fault in one campaign, which trying again will not mend.
 #[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-pub(super) struct Damaged(anyhow::Error);
+#[error("campaign {0}: {1:#}")]
+pub(super) struct Damaged(i64, anyhow::Error);

@@ -17,3 +17,11 @@ pub fn start(wanted: &str) -> Result<()> {
     let filtered = tracing_subscriber::registry().with(EnvFilter::try_new(wanted).with_context(remedy)?).with(safe);
     Ok(filtered.with(output).try_init()?)
 }
+
+/// Logs where a panic happened and not its message, which may quote an order or a letter.
+pub fn hide_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        tracing::error!("a bug in warcouncil: a panic at {place}");
+    }));
+}

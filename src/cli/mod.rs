@@ -1,5 +1,7 @@
 //! The command line.
 
+mod backups;
+mod health;
 mod logging;
 
 use std::io::Write;
@@ -18,7 +20,7 @@ use crate::engine::rulebook::{Rules, Variant};
 use crate::present::text::{bullets, count};
 use crate::present::{plain, reference};
 use crate::settings::Settings;
-use crate::{case, files, practice, simulate};
+use crate::{case, files, practice, simulate, store};
 
 /// The exit code for bad input, as against a check that fails.
 const BAD_INPUT: u8 = 2;
@@ -66,18 +68,31 @@ enum Command {
         /// The file from /campaign export
         export: PathBuf,
     },
+    /// Copy the database, even while the bot runs
+    Backup { file: PathBuf },
+    /// Put a backup in the database's place. The bot must be stopped, and the present database is kept
+    Restore { file: PathBuf },
+    /// Say whether the bot on this database is connected and keeping up. Exits 0 or 1
+    Health,
 }
 
 /// Runs the `warcouncil` program with this process's arguments.
 pub fn main() -> ExitCode {
     let Cli { config, command } = Cli::parse();
+    let settings = || Settings::load(config.as_deref());
     let outcome = match command.unwrap_or(Command::Run) {
-        Command::Run => Settings::load(config.as_deref()).and_then(|settings| block_on(run(settings))),
+        Command::Run => settings().and_then(|settings| block_on(run(settings))),
         Command::Practice { file } => logging::start("error").and_then(|()| block_on(practice::run(file.as_deref()))),
         Command::Adjudicate { case } => Ok(case::run(&case, &mut std::io::stdout())),
         Command::Rules { rulebook, json } => rules(&rulebook, json),
         Command::Simulate(args) => simulate::run(args),
         Command::Verify { export } => verify(&export),
+        Command::Backup { file } => settings().and_then(|settings| block_on(backup(settings, &file))),
+        Command::Restore { file } => settings().and_then(|settings| block_on(restore(settings, &file))),
+        Command::Health => settings().and_then(|settings| {
+            let (healthy, state) = health::Note::of(&settings)?.read();
+            print(&state).map(|success| if healthy { success } else { ExitCode::FAILURE })
+        }),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` may stop reading.
@@ -106,18 +121,35 @@ async fn run(settings: Settings) -> Result<ExitCode> {
         bail!(NO_TOKEN);
     }
     logging::start(&settings.log)?;
+    logging::hide_panics();
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
-    let mut bot = tokio::select! {
-        bot = Bot::start(settings, Clock::System, None) => bot?,
+    let note = health::Note::of(&settings)?;
+    let bot = tokio::select! {
+        bot = Bot::start(settings.clone(), Clock::System, None) => bot?,
         () = &mut told_to_stop => return Ok(ExitCode::SUCCESS),
     };
+    let backups = tokio::spawn(backups::keep_making(settings.clone()));
     let failure = tokio::select! {
         failure = bot.failed() => Some(failure),
+        failure = note.keep(&bot, settings.offline_limit) => Some(failure),
         () = told_to_stop => None,
     };
+    backups.abort();
+    note.remove();
     bot.stop().await;
     tracing::info!("Stopped.");
     failure.map_or(Ok(ExitCode::SUCCESS), Err)
+}
+
+async fn backup(settings: Settings, file: &Path) -> Result<ExitCode> {
+    store::back_up(&settings.database_url, file).await?;
+    print(&format!("Backed up to {}", file.display()))
+}
+
+async fn restore(settings: Settings, file: &Path) -> Result<ExitCode> {
+    let aside = store::restore(&settings.database_url, file).await?;
+    let aside = aside.map(|aside| format!("\nThe database that it replaces is now {}", aside.display()));
+    print(&format!("Restored {}{}", file.display(), aside.unwrap_or_default()))
 }
 
 /// Ctrl-C, or the SIGTERM with which a service manager asks.

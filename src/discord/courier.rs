@@ -1,93 +1,124 @@
 //! Delivers the outbox: in order to each address, fairly across campaigns, and never twice.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use serenity::all::{ChannelId, CreateMessage, GetMessages, MessageFlags, MessageId, Nonce, UserId};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::failure::Failure;
 use super::{Link, render};
-use crate::campaign::mail::{Address, Head, Parcel};
+use crate::campaign::mail::{Address, Head, Obstacle, Parcel};
 use crate::engine::map::Map;
 
-/// How many addresses are served at once.
+/// How many addresses are served at once, and how many messages each gets before it queues again.
 const AT_ONCE: usize = 16;
+const IN_A_ROW: usize = 5;
+/// The outbox is read again no sooner than this for each address in it, so that a long one costs little.
+const REST: Duration = Duration::from_micros(100);
 /// serenity's rate limiter would wait for ever.
-const LONGEST_ATTEMPT: Duration = Duration::from_secs(90);
+const LONGEST_ATTEMPT: Duration = Duration::from_secs(120);
 const AFTER_A_FAULT: Duration = Duration::from_secs(5);
 
 pub async fn run(link: Arc<Link>, stop: CancellationToken) {
     let service = &link.service;
     let (mut queue, mut serving, mut sending) = (VecDeque::<Head>::new(), BTreeSet::new(), FuturesUnordered::new());
     // Messages that may have been posted without that being recorded: whatever was next when the last process ended.
-    let mut doubtful: Option<BTreeSet<i64>> = None;
+    let mut doubtful: Option<Arc<BTreeSet<i64>>> = None;
+    let (mut stale, mut rested, mut alarm, mut started) = (true, Instant::now(), None, 0);
     while !stop.is_cancelled() {
-        let (mut alarm, now) = (None, service.clock.now());
-        if queue.is_empty() {
-            match (service.heads().await, service.next_retry(now).await) {
-                (Ok(heads), Ok(retry)) => {
-                    doubtful.get_or_insert_with(|| heads.iter().map(|head| head.id).collect());
-                    queue.extend(
-                        heads.into_iter().filter(|head| !serving.contains(&(head.campaign, head.address.clone()))),
-                    );
-                    alarm = retry;
+        if stale && rested <= Instant::now() {
+            // In this order, a retry that falls due between the two is in one or both.
+            match (service.next_retry(service.clock.now()).await, service.heads().await) {
+                (Ok(retry), Ok(heads)) => {
+                    doubtful.get_or_insert_with(|| Arc::new(heads.iter().map(|head| head.id).collect()));
+                    (stale, rested, alarm) = (false, Instant::now() + REST * heads.len() as u32, retry);
+                    queue = heads.into();
+                    queue.retain(|head| !serving.contains(&(head.campaign, head.address.clone())));
                 }
-                (Err(error), _) | (_, Err(error)) => tracing::error!("cannot read the outbox: {error:#}"),
+                (Err(error), _) | (_, Err(error)) => {
+                    tracing::error!("cannot read the outbox: {error:#}");
+                    rested = Instant::now() + AFTER_A_FAULT;
+                }
             }
         }
-        while let Some(head) = (sending.len() < AT_ONCE).then(|| queue.pop_front()).flatten() {
-            serving.insert((head.campaign, head.address.clone()));
-            let (link, in_doubt) = (link.clone(), doubtful.get_or_insert_default().remove(&head.id));
-            let task = tokio::spawn(async move { link.deliver(head.id, in_doubt).await });
-            sending.push(async move {
-                let outcome = task.await.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked")));
-                if let Err(error) = &outcome {
-                    tracing::error!(post = head.id, "a delivery was not recorded: {error:#}");
-                    tokio::time::sleep(AFTER_A_FAULT).await;
-                }
-                (head, outcome.is_ok())
-            });
+        // The oldest go first, so a campaign's maps are drawn together. But one in four is the newest, so that a letter
+        // does not wait behind a thousand other campaigns' turns.
+        while sending.len() < AT_ONCE
+            && let Some(head) = if started % 4 == 3 { queue.pop_back() } else { queue.pop_front() }
+        {
+            let lane = (head.campaign, head.address.clone());
+            serving.insert(lane.clone());
+            started = (started + 1) % 4;
+            let task = tokio::spawn(link.clone().serve(head, doubtful.clone().unwrap_or_default(), stop.clone()));
+            sending.push(task.map(|_| lane));
         }
-        tokio::select! {
-            Some((head, recorded)) = sending.next() => {
-                doubtful.get_or_insert_default().extend((!recorded).then_some(head.id));
-                serving.remove(&(head.campaign, head.address));
-            }
-            () = service.clock.sleep_until(alarm.unwrap_or(now)), if alarm.is_some() => {}
-            () = tokio::time::sleep(Duration::from_secs(60)) => {}
-            () = service.mail_owed.notified() => {}
-            () = stop.cancelled() => {}
-        }
+        stale = tokio::select! {
+            Some(lane) = sending.next() => serving.remove(&lane),
+            () = tokio::time::sleep_until(rested), if stale => true,
+            () = service.clock.sleep_until(alarm.unwrap_or_default()), if alarm.is_some() && !stale => true,
+            () = sleep(Duration::from_secs(60)) => true,
+            () = service.mail_owed.notified() => true,
+            () = stop.cancelled() => break,
+        };
     }
     // Whatever is cut off here is in doubt at the next start.
-    let _ = tokio::time::timeout(AFTER_A_FAULT, sending.count()).await;
+    let _ = timeout(AFTER_A_FAULT, sending.count()).await;
 }
 
+type Outcome = Result<(ChannelId, MessageId), Failure>;
+
 impl Link {
-    async fn deliver(&self, id: i64, in_doubt: bool) -> Result<()> {
-        let service = &self.service;
-        let Some(parcel) = service.parcel(id).await? else { return Ok(()) };
-        let attempt =
-            tokio::time::timeout(LONGEST_ATTEMPT, self.attempt(&parcel, in_doubt || parcel.has_failed())).await;
-        match attempt.unwrap_or_else(|_| Err(Failure::Passing("it took too long".into()))) {
-            Ok((channel, message)) => service.delivered(&parcel, Some((channel.get(), message.get()))).await,
-            Err(Failure::MessageGone) => service.delivered(&parcel, None).await,
-            Err(Failure::Passing(reason)) => {
-                tracing::warn!(post = id, "will be tried again: {reason}");
-                service.retry_later(&parcel).await
+    async fn serve(self: Arc<Self>, head: Head, doubtful: Arc<BTreeSet<i64>>, stop: CancellationToken) {
+        for _ in (0..IN_A_ROW).take_while(|_| !stop.is_cancelled()) {
+            let parcel = match self.service.parcel(&head).await {
+                Ok(Some(parcel)) => parcel,
+                Ok(None) => return,
+                Err(error) => {
+                    tracing::error!(campaign = head.campaign, "cannot read the outbox: {error:#}");
+                    return sleep(AFTER_A_FAULT).await;
+                }
+            };
+            let attempt = self.attempt(&parcel, doubtful.contains(&parcel.id()) || parcel.has_failed());
+            let outcome = match timeout(LONGEST_ATTEMPT, AssertUnwindSafe(attempt).catch_unwind()).await {
+                Ok(Ok(outcome)) => outcome,
+                Ok(Err(_)) => Err(Failure::Passing("it panicked".into())),
+                Err(_) => Err(Failure::Passing("it took too long".into())),
+            };
+            // With a full disk it is the record that is tried again, and never the request.
+            while let Err(error) = self.record(&parcel, &outcome).await {
+                tracing::error!(post = parcel.id(), "a delivery is not recorded yet: {error:#}");
+                if timeout(AFTER_A_FAULT, stop.cancelled()).await.is_ok() {
+                    return;
+                }
             }
-            Err(Failure::ChannelGone) => service.undeliverable(&parcel, "the channel is gone").await,
-            Err(Failure::Lasting(reason)) => service.undeliverable(&parcel, &reason).await,
+        }
+    }
+
+    async fn record(&self, parcel: &Parcel, outcome: &Outcome) -> Result<()> {
+        let service = &self.service;
+        match outcome {
+            Ok((channel, message)) => service.delivered(parcel, Some((channel.get(), message.get()))).await,
+            Err(Failure::MessageGone) => service.delivered(parcel, None).await,
+            Err(Failure::Passing(reason)) => {
+                tracing::warn!(post = parcel.id(), "will be tried again: {reason}");
+                service.retry_later(parcel).await
+            }
+            Err(Failure::ChannelGone) => {
+                service.undeliverable(parcel, &Obstacle { reason: "the channel is gone".into(), departed: false }).await
+            }
+            Err(Failure::Lasting(obstacle)) => service.undeliverable(parcel, obstacle).await,
         }
     }
 
     /// A private channel that has been deleted is made again, once.
-    async fn attempt(&self, parcel: &Parcel, in_doubt: bool) -> Result<(ChannelId, MessageId), Failure> {
+    async fn attempt(&self, parcel: &Parcel, in_doubt: bool) -> Outcome {
         match (self.post(parcel, in_doubt).await, parcel.address) {
             (Err(Failure::ChannelGone), Address::Room(realm)) => self.service.set_room(parcel, realm, None).await?,
             (Err(Failure::ChannelGone), Address::Direct(user)) => self.service.set_dm(user, None).await?,
@@ -96,7 +127,7 @@ impl Link {
         self.post(parcel, false).await
     }
 
-    async fn post(&self, parcel: &Parcel, in_doubt: bool) -> Result<(ChannelId, MessageId), Failure> {
+    async fn post(&self, parcel: &Parcel, in_doubt: bool) -> Outcome {
         let (channel, message) = (self.channel(parcel).await?, &parcel.message);
         if in_doubt && let Some(posted) = self.already_posted(parcel, channel).await? {
             return Ok((channel, posted));
@@ -104,12 +135,17 @@ impl Link {
         let body = CreateMessage::new().content(&message.text).components(render::rows(message));
         let body = body.allowed_mentions(render::mentions(message)).flags(MessageFlags::SUPPRESS_EMBEDS);
         let body = body.nonce(Nonce::String(parcel.nonce())).enforce_nonce(true);
-        let map = if message.picture.is_some() { self.service.map_for(parcel).await? } else { Map::default() };
-        let attachments = self.easel.attachments(message, &map).await;
+        let map = if message.picture.is_some() { self.service.map_for(parcel).await } else { Ok(Map::default()) };
+        // The text goes even if the map cannot be read.
+        let map = map.inspect_err(|error| tracing::error!(post = parcel.id(), "{error:#}")).unwrap_or_default();
+        let attachments = self.easel.for_post(message, &map).await;
         let bare = (!attachments.is_empty()).then(|| body.clone());
-        match (channel.send_message(&self.http, body.add_files(attachments)).await.map_err(Failure::from), bare) {
+        let sent = channel.send_message(self.paced().await, body.add_files(attachments)).await;
+        match (sent.map_err(Failure::from), bare) {
             // The bot may be allowed to write here but not to attach.
-            (Err(Failure::Lasting(_)), Some(bare)) => Ok((channel, channel.send_message(&self.http, bare).await?.id)),
+            (Err(Failure::Lasting(_)), Some(bare)) => {
+                Ok((channel, channel.send_message(self.paced().await, bare).await?.id))
+            }
             (sent, _) => Ok((channel, sent?.id)),
         }
     }
@@ -121,7 +157,7 @@ impl Link {
             Address::Direct(user) => match self.service.dm(user).await? {
                 Some(channel) => channel,
                 None => {
-                    let channel = UserId::new(user.0).create_dm_channel(&self.http).await?.id.get();
+                    let channel = UserId::new(user.0).create_dm_channel(self.paced().await).await?.id.get();
                     self.service.set_dm(user, Some(channel)).await?;
                     channel
                 }
@@ -136,14 +172,15 @@ impl Link {
         let sure = self.service.bookmark(parcel, channel.get()).await?.unwrap_or_default();
         let mut request = GetMessages::new().limit(PAGE);
         for _ in 0..MOST_PAGES {
-            let page = match channel.messages(&self.http, request).await.map_err(Failure::from) {
+            let page = match channel.messages(self.paced().await, request).await.map_err(Failure::from) {
                 // Without the right to read, the nonce is the only guard.
                 Err(Failure::Lasting(_)) => break,
                 page => page?,
             };
             let unsure: Vec<_> = page.iter().filter(|message| message.id.get() > sure).collect();
             let posts = unsure.iter().filter(|message| message.author.id == self.me && message.webhook_id.is_none());
-            if let Some(found) = posts.into_iter().find(|message| message.content == parcel.message.text) {
+            if let Some(found) = posts.into_iter().find(|message| message.content.trim() == parcel.message.text.trim())
+            {
                 return Ok(Some(found.id));
             }
             match unsure.iter().map(|message| message.id).min() {

@@ -3,6 +3,8 @@
 use serenity::Error;
 use serenity::http::HttpError;
 
+use crate::campaign::mail::Obstacle;
+
 pub enum Failure {
     /// It may pass, and the message may have been stored all the same.
     Passing(String),
@@ -11,7 +13,7 @@ pub enum Failure {
     /// It was posted under its nonce, and has been deleted since.
     MessageGone,
     /// Nothing will change until a person acts.
-    Lasting(String),
+    Lasting(Obstacle),
 }
 
 /// Leaves out the request's address, which may hold an interaction's token.
@@ -39,6 +41,7 @@ pub fn at_login(error: Error) -> anyhow::Error {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         const SLOW_DOWN: [isize; 5] = [20028, 20029, 30046, 40003, 40004];
+        const NO_MUTUAL_SERVER: isize = 50278;
         let reason = describe(&error);
         match &error {
             Error::Http(HttpError::UnsuccessfulRequest(response)) => {
@@ -48,10 +51,10 @@ impl From<Error> for Failure {
                     // A refused token ends the process by way of the gateway, and the message must outlive that.
                     (401 | 408 | 429 | 500.., _) => Self::Passing(reason),
                     (_, code) if SLOW_DOWN.contains(&code) => Self::Passing(reason),
-                    _ => Self::Lasting(reason),
+                    (_, code) => Self::Lasting(Obstacle { reason, departed: code == NO_MUTUAL_SERVER }),
                 }
             }
-            Error::Model(_) => Self::Lasting(reason),
+            Error::Model(_) => Self::Lasting(Obstacle { reason, departed: false }),
             _ => Self::Passing(reason),
         }
     }

@@ -1,35 +1,75 @@
-//! The REST client, aimed at Discord or at whatever takes its place.
+//! The REST clients, aimed at Discord or at whatever takes its place.
 
+use std::collections::VecDeque;
 use std::net::ToSocketAddrs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use reqwest::{Certificate, Url};
+use reqwest::{Certificate, Client, Url};
 use serenity::all::{CreateAllowedMentions, Http, HttpBuilder};
+use tokio::sync::Mutex;
+use tokio::time::Instant;
 
 use crate::settings::Settings;
 
-/// serenity's own client would wait for ever.
-const TIMEOUT: Duration = Duration::from_secs(20);
+/// Discord allows 50 requests a second, and bans an address that often asks for more. serenity does not count them.
+const EACH_SECOND: usize = 45;
 
-pub fn client(settings: &Settings) -> Result<Http> {
-    let builder = HttpBuilder::new(&settings.token).default_allowed_mentions(CreateAllowedMentions::new());
-    let client = reqwest::Client::builder().use_rustls_tls().timeout(TIMEOUT);
-    let Some(address) = &settings.api_url else { return Ok(builder.client(client.build()?).build()) };
+/// One pool of connections, for any number of serenity's clients.
+pub struct Wire {
+    client: Client,
+    token: String,
+    /// serenity ignores a proxy while its rate limiter is on, so a proxy has to keep the limits itself.
+    proxy: Option<String>,
+    /// When the latest requests began.
+    begun: Mutex<VecDeque<Instant>>,
+}
+
+impl Wire {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let (client, proxy) = connections(settings)?;
+        Ok(Self { client, token: settings.token.clone(), proxy, begun: Mutex::default() })
+    }
+
+    /// A client with a rate limiter of its own.
+    pub fn http(&self) -> HttpBuilder {
+        let builder = HttpBuilder::new(&self.token).default_allowed_mentions(CreateAllowedMentions::new());
+        let builder = builder.client(self.client.clone()).ratelimiter_disabled(self.proxy.is_some());
+        self.proxy.iter().fold(builder, HttpBuilder::proxy)
+    }
+
+    /// Waits until one more request fits under the global limit.
+    pub async fn pace<'a>(&self, http: &'a Http) -> &'a Http {
+        if self.proxy.is_none() {
+            let mut begun = self.begun.lock().await;
+            if begun.len() == EACH_SECOND {
+                tokio::time::sleep_until(begun[0] + Duration::from_secs(1)).await;
+                begun.pop_front();
+            }
+            begun.push_back(Instant::now());
+        }
+        http
+    }
+}
+
+/// The pool, and the proxy if there is one.
+fn connections(settings: &Settings) -> Result<(Client, Option<String>)> {
+    // serenity's own client would wait for ever.
+    let client = Client::builder().use_rustls_tls().timeout(settings.request_timeout);
+    let Some(address) = &settings.api_url else { return Ok((client.build()?, None)) };
     let remedy = || format!("DISCORD_API_URL is `{address}`, but must be like http://127.0.0.1:8080");
     let url = Url::parse(address).with_context(remedy)?;
     let client = client.no_proxy();
     Ok(match (url.scheme(), &settings.api_ca) {
-        // serenity ignores its proxy while its rate limiter is on.
-        ("http", _) => builder.client(client.build()?).proxy(address).ratelimiter_disabled(true).build(),
-        // So to keep the limiter, Discord's name is resolved to the stand-in.
+        ("http", _) => (client.build()?, Some(address.clone())),
+        // To keep the limiter, Discord's name is resolved to the stand-in.
         ("https", Some(path)) => {
             let unread = || format!("DISCORD_API_CA is {}, but must be a certificate in PEM form", path.display());
             let authority = Certificate::from_pem(&std::fs::read(path).with_context(unread)?).with_context(unread)?;
             let host = format!("{}:{}", url.host_str().unwrap_or_default(), url.port().unwrap_or(443));
             let sockets: Vec<_> = host.to_socket_addrs().with_context(remedy)?.collect();
             let client = client.tls_built_in_root_certs(false).add_root_certificate(authority);
-            builder.client(client.resolve_to_addrs("discord.com", &sockets).build().with_context(unread)?).build()
+            (client.resolve_to_addrs("discord.com", &sockets).build().with_context(unread)?, None)
         }
         ("https", None) => bail!("an https:// DISCORD_API_URL needs DISCORD_API_CA, the file of its certificate"),
         _ => bail!(remedy()),

@@ -3,6 +3,7 @@
 mod commands;
 pub mod courier;
 mod errands;
+mod easel;
 mod failure;
 mod http;
 mod interactions;
@@ -11,14 +12,19 @@ mod rooms;
 mod uploads;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use serenity::all::{ClientBuilder, Command, GatewayIntents, Http, Permissions, ShardManager, UserId};
-use tokio::sync::{RwLock, oneshot};
+use serenity::all::{
+    ApplicationId, BotGateway, ClientBuilder, Command, ConnectionStage, GatewayIntents, Http, Permissions,
+    ShardManager, UserId,
+};
+use tokio::sync::{Mutex, RwLock, oneshot};
 use tokio::task::JoinHandle;
 
+use self::easel::Easel;
 use self::failure::describe;
-use self::render::Easel;
+use self::http::Wire;
 pub use self::uploads::Porter;
 use crate::campaign::Service;
 use crate::settings::Settings;
@@ -33,7 +39,10 @@ const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
 /// What every interaction and delivery works with.
 pub struct Link {
     service: Arc<Service>,
+    wire: Wire,
+    /// For all but replies, by way of [`Link::paced`].
     http: Arc<Http>,
+    application: ApplicationId,
     me: UserId,
     easel: Easel,
     porter: Porter,
@@ -43,7 +52,8 @@ pub struct Link {
 
 pub struct Gateway {
     shards: Arc<ShardManager>,
-    task: JoinHandle<serenity::Result<()>>,
+    wanted: u32,
+    task: Mutex<JoinHandle<serenity::Result<()>>>,
 }
 
 impl Link {
@@ -51,24 +61,59 @@ impl Link {
     pub async fn quiet(&self) -> impl Drop {
         self.busy.write().await
     }
+
+    async fn paced(&self) -> &Http {
+        self.wire.pace(&self.http).await
+    }
+
+    /// A client for one interaction. A shared rate limiter would hold up everyone's replies for one person's, and keep
+    /// a bucket for every interaction for ever.
+    #[allow(dead_code)]
+    fn reply_client(&self) -> Http {
+        self.wire.http().application_id(self.application).build()
+    }
+}
+
+/// Discord resets the token of a bot that logs in over 1,000 times a day, as one that is restarted in a loop would.
+async fn gateway_address(http: &Http) -> Result<BotGateway> {
+    const SPARE: u64 = 10;
+    loop {
+        let address = http.get_bot_gateway().await.map_err(failure::at_login)?;
+        let limit = &address.session_start_limit;
+        if limit.remaining >= u64::from(address.shards) + SPARE {
+            return Ok(address);
+        }
+        let wait = Duration::from_secs(limit.reset_after / 1000 + 1);
+        tracing::warn!(
+            "Only {} log-ins are left today. Waiting {}.",
+            limit.remaining,
+            humantime::format_duration(wait)
+        );
+        tokio::time::sleep(wait).await;
+    }
 }
 
 /// Registers the commands and connects. Everything that can fail does so here, before any interaction arrives.
 pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<Link>, Gateway)> {
-    let http = Arc::new(http::client(settings)?);
+    let wire = Wire::new(settings)?;
+    let http = Arc::new(wire.http().build());
     let me = http.get_current_user().await.map_err(failure::at_login)?.id;
     let application = http.get_current_application_info().await.map_err(failure::at_login)?.id;
     http.set_application_id(application);
-    let address = http.get_bot_gateway().await.map_err(failure::at_login)?;
+    let address = gateway_address(&http).await?;
     let commands = commands::all();
     let registered = Command::set_global_commands(&http, poise::builtins::create_application_commands(&commands)).await;
     registered.map_err(|error| anyhow!("cannot register the commands: {}", describe(&error)))?;
 
+    // The framework's own client sends only suggestions, which are worthless late.
+    let unlimited = wire.http().ratelimiter_disabled(true).build();
     let link = Arc::new(Link {
         service,
+        wire,
         http,
+        application,
         me,
-        easel: Easel::new(),
+        easel: Easel::new(settings.blank_maps),
         porter: Porter::new(settings)?,
         busy: RwLock::default(),
     });
@@ -85,13 +130,13 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
         let _ = ready.send(());
         Box::pin(std::future::ready(Ok(data)))
     });
-    let builder = ClientBuilder::new_with_http(http::client(settings)?, GatewayIntents::empty()).framework(framework);
+    let builder = ClientBuilder::new_with_http(unlimited, GatewayIntents::empty()).framework(framework);
     let mut client = builder.await.map_err(failure::at_login)?;
     // The builder falls back to Discord's own gateway if its request for one fails.
     *client.ws_url.lock().await = address.url;
-    let shards = client.shard_manager.clone();
-    let mut gateway =
-        Gateway { shards, task: tokio::spawn(async move { client.start_shards(address.shards.max(1)).await }) };
+    let (shards, wanted) = (client.shard_manager.clone(), address.shards.max(1));
+    let task = tokio::spawn(async move { client.start_shards(wanted).await });
+    let gateway = Gateway { shards, wanted, task: Mutex::new(task) };
     tokio::select! {
         error = gateway.failed() => return Err(error),
         connected = connected => connected.context("the gateway closed before it was ready")?,
@@ -105,15 +150,21 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
 
 impl Gateway {
     /// Resolves only if Discord ends the connection for good. serenity reconnects after anything less.
-    pub async fn failed(&mut self) -> anyhow::Error {
-        match (&mut self.task).await {
+    pub async fn failed(&self) -> anyhow::Error {
+        match (&mut *self.task.lock().await).await {
             Ok(Err(error)) => anyhow!("Discord closed the gateway: {}. Check DISCORD_TOKEN", describe(&error)),
             _ => anyhow!("the gateway stopped"),
         }
     }
 
+    /// How many shards are connected, and how many Discord asked for.
+    pub async fn shards(&self) -> (u32, u32) {
+        let runners = self.shards.runners.lock().await;
+        (runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count() as u32, self.wanted)
+    }
+
     pub async fn close(self) {
-        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), self.shards.shutdown_all()).await;
-        self.task.abort();
+        let _ = tokio::time::timeout(Duration::from_secs(2), self.shards.shutdown_all()).await;
+        self.task.into_inner().abort();
     }
 }

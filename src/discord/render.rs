@@ -1,43 +1,11 @@
-//! Messages and forms as serenity's builders, and the drawing of their pictures.
-
-use std::time::Duration;
+//! Messages and forms as serenity's builders.
 
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton, CreateInputText, CreateModal,
-    CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle,
+    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton, CreateInputText, CreateModal, CreateSelectMenu,
+    CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle,
 };
-use tokio::sync::Semaphore;
 
-use crate::engine::map::Map;
 use crate::present::message::{Button, Entry, Form, Message, Row, Tone};
-use crate::present::picture;
-
-/// Draws on the blocking pool, one picture for each core at a time.
-pub struct Easel(Semaphore);
-
-impl Easel {
-    pub fn new() -> Self {
-        Self(Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)))
-    }
-
-    /// The message's file and picture. A picture that fails or waits too long is left out, so that the text still goes.
-    pub async fn attachments(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
-        const LONGEST_QUEUE: Duration = Duration::from_secs(20);
-        let file = message.file.as_ref().map(|file| CreateAttachment::bytes(file.text.as_bytes(), &file.name));
-        let Some(scene) = message.picture.clone() else { return file.into_iter().collect() };
-        let map = map.clone();
-        let drawn = async {
-            let _turn = tokio::time::timeout(LONGEST_QUEUE, self.0.acquire()).await??;
-            let draw = move || {
-                let png = picture::draw(&map, &scene)?;
-                anyhow::Ok(CreateAttachment::bytes(png, "map.png").description(picture::alt_text(&map, &scene)))
-            };
-            tokio::task::spawn_blocking(draw).await?
-        };
-        let drawn = drawn.await.inspect_err(|error| tracing::error!("a map was not drawn: {error:#}"));
-        file.into_iter().chain(drawn.ok()).collect()
-    }
-}
 
 /// Only those whom the message names are notified, whatever its text holds.
 pub fn mentions(message: &Message) -> CreateAllowedMentions {

@@ -18,14 +18,16 @@ impl Link {
         match &room.made {
             Some((channel, readers)) if *readers == room.readers => return Ok(*channel),
             // Changing who may read a channel takes Manage Roles, which the bot does not ask for.
-            Some((channel, _)) => match ChannelId::new(*channel).delete(&self.http).await.map_err(Failure::from) {
-                Ok(_) | Err(Failure::ChannelGone) => {}
-                Err(failure) => return Err(failure),
-            },
+            Some((channel, _)) => {
+                match ChannelId::new(*channel).delete(self.paced().await).await.map_err(Failure::from) {
+                    Ok(_) | Err(Failure::ChannelGone) => {}
+                    Err(failure) => return Err(failure),
+                }
+            }
             None => {}
         }
         let guild = GuildId::new(parcel.guild());
-        let channels: Vec<_> = guild.channels(&self.http).await?.into_values().collect();
+        let channels: Vec<_> = guild.channels(self.paced().await).await?.into_values().collect();
         let overwrites = self.overwrites(guild, &room);
         let is_ours = |channel: &&GuildChannel| {
             let set = &channel.permission_overwrites;
@@ -41,7 +43,10 @@ impl Link {
                 let category = public.and_then(|public| public.parent_id).filter(has_room);
                 // The permissions go in the same request, so that the channel is never open.
                 let request = CreateChannel::new(&room.name).topic(&room.topic).permissions(overwrites);
-                guild.create_channel(&self.http, category.into_iter().fold(request, CreateChannel::category)).await?.id
+                guild
+                    .create_channel(self.paced().await, category.into_iter().fold(request, CreateChannel::category))
+                    .await?
+                    .id
             }
         };
         self.service.set_room(parcel, realm, Some((channel.get(), &room.readers))).await?;

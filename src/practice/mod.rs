@@ -23,7 +23,8 @@ pub use {stage::GameMaster, table::sit_at, transcript::play_against};
 
 use crate::bot::Bot;
 
-/// Plays a transcript, and writes each step and every new message to `out`. Attachments are saved in `pictures`.
+/// Plays a transcript, and writes each step and every new message to `out`. Attachments are saved in `pictures`;
+/// without that folder, maps have their alt text but are not drawn.
 #[cfg_attr(not(feature = "internals"), allow(dead_code, reason = "for the tests"))]
 pub async fn play(text: &str, pictures: Option<&Path>, out: &mut (dyn Write + Send)) -> Result<(), Failure> {
     transcript::play_against::<Bot>(text, Path::new(""), pictures, out).await

@@ -60,16 +60,18 @@ pub struct Stage<B> {
     /// The revision at which the last action, wait or restart began.
     since: u64,
     seed: u64,
+    /// Maps are drawn only if they will be saved.
+    draws: bool,
     database: TempDir,
 }
 
 impl<B: GameMaster> Stage<B> {
     /// `folder` is where the paths of attached files start.
-    pub async fn new(now: DateTime<Utc>, folder: &Path) -> Result<Self, Failure> {
+    pub async fn new(now: DateTime<Utc>, folder: &Path, draws: bool) -> Result<Self, Failure> {
         let clock = Clock::manual(now);
         let discord = StandIn::start(clock.clone()).await?;
         discord.attach_from(folder);
-        Ok(Self { bot: None, discord, clock, reply: None, since: 0, seed: 1, database: tempfile::tempdir()? })
+        Ok(Self { bot: None, discord, clock, reply: None, since: 0, seed: 1, draws, database: tempfile::tempdir()? })
     }
 
     /// A violation fails the step, and is reported before anything else: it is usually the cause of the rest.
@@ -95,7 +97,7 @@ impl<B: GameMaster> Stage<B> {
     }
 
     async fn apply(&mut self, step: &Step) -> Result<(), Failure> {
-        if matches!(step, Step::Act(_) | Step::Wait(_) | Step::WaitForDeadline | Step::Restart) {
+        if matches!(step, Step::Act(_) | Step::Wait(_) | Step::WaitForDeadline | Step::Restart(_)) {
             self.since = self.discord.revision();
         }
         let discord = &self.discord;
@@ -112,8 +114,9 @@ impl<B: GameMaster> Stage<B> {
                 let none = || Failure::unmet("no campaign has a deadline; start or resume one, or write `wait 1 day`");
                 self.wait_until(deadline.ok_or_else(none)?).await?;
             }
-            Step::Restart => {
+            Step::Restart(down) => {
                 self.stop_bot().await?;
+                self.clock.set(self.clock.now() + *down);
                 self.settle().await?;
             }
             Step::Dms { who, open } => person(discord, who)?.set_dms_open(*open),
@@ -133,6 +136,11 @@ impl<B: GameMaster> Stage<B> {
             }
             Step::FailPosts(count) => discord.fail_posts(*count),
             Step::LoseResponses(count) => discord.lose_responses(*count),
+            Step::LimitPosts(count) => discord.limit_posts(*count),
+            Step::DropGateway => discord.drop_gateway(),
+            Step::BotMember { member, server } => {
+                discord.servers(server.as_deref()).into_iter().for_each(|id| discord.set_bot_member(id, *member));
+            }
             Step::Expect(expectation) => expectation.check(discord, self.reply.as_ref(), self.since)?,
         }
         Ok(())
@@ -145,6 +153,7 @@ impl<B: GameMaster> Stage<B> {
             None => {
                 let database = format!("sqlite://{}", self.database.path().join("practice.db").display());
                 let settings = Settings::for_stand_in(TOKEN, &database, &self.discord.url());
+                let settings = Settings { blank_maps: !self.draws, ..settings };
                 ask("start", B::start(settings, self.clock.clone(), self.seed)).await?
             }
         };

@@ -8,19 +8,46 @@ use super::quoting;
 
 pub enum Step {
     Seed(u64),
-    Server { name: String, owner: String, others: Vec<String> },
-    File { name: String, text: String },
+    Server {
+        name: String,
+        owner: String,
+        others: Vec<String>,
+    },
+    File {
+        name: String,
+        text: String,
+    },
     Act(Act),
     Wait(TimeDelta),
     WaitForDeadline,
-    Restart,
-    Dms { who: String, open: bool },
-    Admin { who: String, server: Option<String> },
-    Leave { who: String, server: Option<String> },
+    /// With the time for which the bot is down.
+    Restart(TimeDelta),
+    Dms {
+        who: String,
+        open: bool,
+    },
+    Admin {
+        who: String,
+        server: Option<String>,
+    },
+    Leave {
+        who: String,
+        server: Option<String>,
+    },
     DeleteChannel(String),
-    BotPermission { permission: Permissions, held: bool, server: Option<String> },
+    BotPermission {
+        permission: Permissions,
+        held: bool,
+        server: Option<String>,
+    },
     FailPosts(u32),
     LoseResponses(u32),
+    LimitPosts(u32),
+    DropGateway,
+    BotMember {
+        member: bool,
+        server: Option<String>,
+    },
     Expect(Expectation),
 }
 
@@ -42,9 +69,10 @@ pub enum Action {
 }
 
 /// The words that can start a line, here or at the table, and so cannot be anyone's name.
-const KEYWORDS: [&str; 21] = [
+const KEYWORDS: [&str; 26] = [
     "seed", "server", "file", "wait", "restart", "delete", "deny", "allow", "fail", "lose", "reply", "as", "in",
-    "press", "pick", "fill", "complete", "cannot", "help", "quit", "commands",
+    "press", "pick", "fill", "complete", "cannot", "help", "quit", "commands", "down", "limit", "drop", "kick",
+    "invite",
 ];
 
 /// A clock that went further would soon overflow a snowflake.
@@ -84,7 +112,8 @@ impl Reader {
             },
             "wait" if is(rest, "deadline") => Ok(Step::WaitForDeadline),
             "wait" => span(rest).map(Step::Wait),
-            "restart" if rest.is_empty() => Ok(Step::Restart),
+            "restart" if rest.is_empty() => Ok(Step::Restart(TimeDelta::zero())),
+            "down" => span(rest).map(Step::Restart),
             "restart" => Err(usage("restart", "nothing after it")),
             "delete" => match after(rest, "channel") {
                 Some(name) if !name.is_empty() => Ok(Step::DeleteChannel(name.into())),
@@ -100,6 +129,13 @@ impl Reader {
             "fail" => count(rest, "post").map(Step::FailPosts).ok_or_else(|| usage("fail 2 posts", "a count")),
             "lose" => {
                 count(rest, "response").map(Step::LoseResponses).ok_or_else(|| usage("lose 1 response", "a count"))
+            }
+            "limit" => count(rest, "post").map(Step::LimitPosts).ok_or_else(|| usage("limit 2 posts", "a count")),
+            "drop" if is(rest, "gateway") => Ok(Step::DropGateway),
+            "drop" => Err("write `drop gateway`".into()),
+            "kick" | "invite" => {
+                let server = after(rest, "bot").ok_or_else(|| usage("kick bot", "the word `bot`"))?;
+                Ok(Step::BotMember { member: first == "invite", server: self.server(server)? })
             }
             "reply" if is(rest, "is private") => self.of_reply(Expectation::ReplyIsPrivate(true)),
             "reply" if is(rest, "is public") => self.of_reply(Expectation::ReplyIsPrivate(false)),

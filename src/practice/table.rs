@@ -78,7 +78,7 @@ pub async fn sit_at<B: GameMaster>(
     out: &mut (dyn Write + Send),
 ) -> Result<(), Failure> {
     let mut table = Table::<B> {
-        stage: Stage::new(Utc::now().trunc_subsecs(0), Path::new("")).await?,
+        stage: Stage::new(Utc::now().trunc_subsecs(0), Path::new(""), pictures.is_some()).await?,
         screen: Screen::new(out, pictures),
         reader: Reader::default(),
         seat: "red".into(),

@@ -41,7 +41,8 @@ pub async fn play_against<B: GameMaster>(
     if lines.is_empty() {
         return Err(Failure::bad("the transcript has no steps; begin with `server club olive red blue`"));
     }
-    let mut stage = Stage::<B>::new(DateTime::from_timestamp(START, 0).unwrap_or_default(), folder).await?;
+    let mut stage =
+        Stage::<B>::new(DateTime::from_timestamp(START, 0).unwrap_or_default(), folder, pictures.is_some()).await?;
     let played = play_lines(&mut stage, &lines, &mut Screen::new(out, pictures)).await;
     played.and(stage.stop_bot().await)
 }
@@ -66,7 +67,8 @@ async fn play_lines<B: GameMaster>(
 pub fn narrate<B>(stage: &Stage<B>, step: &Step, screen: &mut Screen) -> std::io::Result<()> {
     match (step, &stage.reply) {
         (Step::Act(act), Some(reply)) => screen.popups(reply, matches!(act.action, Action::Complete(_))),
-        (Step::Wait(_) | Step::WaitForDeadline, _) => {
+        (Step::Restart(down), _) if down.is_zero() => Ok(()),
+        (Step::Wait(_) | Step::WaitForDeadline | Step::Restart(_), _) => {
             screen.say(&stage.clock.now().format("  It is now %A %-d %B %Y %H:%M UTC.").to_string())
         }
         _ => Ok(()),

@@ -1,6 +1,7 @@
 //! The database: the only place that knows SQL. Documents pass through it as text; what they mean is for `campaign`.
 
 mod archive;
+mod backup;
 mod campaigns;
 mod outbox;
 mod people;
@@ -12,14 +13,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Sqlite, SqlitePool, Transaction};
 
 pub use self::archive::{Letter, Report, Step};
+pub use self::backup::{back_up, restore};
 pub use self::campaigns::{Changes, Charter, DraftRow, Header, Listing, Member, Status, Stored};
 pub use self::outbox::{Head, Post};
 pub use self::people::Person;
+
+static MIGRATIONS: Migrator = sqlx::migrate!();
 
 pub struct Store {
     readers: SqlitePool,
@@ -37,11 +41,39 @@ fn options(url: &str) -> Result<SqliteConnectOptions> {
     Ok(url.parse::<SqliteConnectOptions>().with_context(remedy)?.busy_timeout(Duration::from_secs(20)))
 }
 
+/// The database's file.
+pub fn path(url: &str) -> Result<PathBuf> {
+    Ok(options(url)?.get_filename().into())
+}
+
+/// The file with the same name and a suffix.
+pub fn beside(file: &Path, suffix: &str) -> PathBuf {
+    let mut path = file.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
+}
+
+/// Opens a file, which if it is new only its owner can read. SQLite gives a database's side files the same mode.
+fn create_private(path: &Path) -> std::io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
+
+/// Whether the disk is full or failing.
+pub fn is_disk_fault(error: &anyhow::Error) -> bool {
+    const IO_ERROR: u32 = 10;
+    const FULL: u32 = 13;
+    let code = || error.downcast_ref::<sqlx::Error>()?.as_database_error()?.code()?.parse::<u32>().ok();
+    code().is_some_and(|extended| matches!(extended & 0xff, IO_ERROR | FULL))
+}
+
 fn lock(database: &Path) -> Result<File> {
-    let mut path = database.as_os_str().to_owned();
-    path.push(".lock");
-    let (path, shown) = (PathBuf::from(path), database.display());
-    let file = File::create(&path)
+    // Every name of the database must lead to the same lock.
+    let path = beside(&database.canonicalize().unwrap_or_else(|_| database.into()), ".lock");
+    let shown = database.display();
+    let file = create_private(&path)
         .with_context(|| format!("cannot write beside {shown}; make its folder, or set DATABASE_URL to another"))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
@@ -56,11 +88,16 @@ impl Store {
         let options = options(url)?;
         let lock = lock(options.get_filename())?;
         let shown = options.get_filename().display().to_string();
+        if !options.get_filename().exists() {
+            create_private(options.get_filename()).with_context(|| format!("cannot create {shown}"))?;
+        }
+        // What is deleted is overwritten, so that it cannot be read from the file afterwards.
+        let options = options.pragma("secure_delete", "ON");
         let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
         let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-        let writer = pool(1).connect_with(options.clone().create_if_missing(true)).await;
+        let writer = pool(1).connect_with(options.clone()).await;
         let writer = writer.with_context(|| format!("cannot open {shown}; if it is damaged, restore a backup"))?;
-        match sqlx::migrate!().run(&writer).await {
+        match MIGRATIONS.run(&writer).await {
             Err(MigrateError::VersionMissing(_)) => bail!("{shown} is from a newer warcouncil; upgrade to open it"),
             other => other.with_context(|| format!("cannot bring {shown} up to date"))?,
         }
@@ -72,6 +109,11 @@ impl Store {
         self.writer.close().await;
         // The lock ends with the process in any case.
         let _ = self.lock.unlock();
+    }
+
+    /// How many lobbies and running campaigns there are.
+    pub async fn live_campaigns(&self) -> Result<u32> {
+        Ok(sqlx::query_scalar("SELECT count(*) FROM campaigns WHERE status != 'over'").fetch_one(&self.readers).await?)
     }
 
     async fn write(&self) -> Result<Transaction<'static, Sqlite>> {

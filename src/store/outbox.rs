@@ -30,11 +30,11 @@ pub struct Post {
 }
 
 impl Store {
-    /// What may be sent now. Campaigns take turns, so that a large one keeps no other waiting.
+    /// What may be sent now, oldest first.
     pub async fn heads(&self, now: DateTime<Utc>) -> Result<Vec<Head>> {
         let sql = "SELECT id, campaign, address FROM outbox
             WHERE retry <= ? AND id IN (SELECT min(id) FROM outbox WHERE parked IS NULL GROUP BY campaign, address)
-            ORDER BY row_number() OVER (PARTITION BY campaign ORDER BY id), id";
+            ORDER BY id";
         Ok(query_as(sql).bind(now.timestamp_millis()).fetch_all(&self.readers).await?)
     }
 
@@ -43,11 +43,12 @@ impl Store {
         Ok(time(query_scalar(sql).bind(now.timestamp_millis()).fetch_one(&self.readers).await?))
     }
 
-    /// A message, if it is still owed and its time has come.
-    pub async fn post(&self, id: i64, now: DateTime<Utc>) -> Result<Option<Post>> {
-        let sql = "SELECT o.*, guild, channel FROM outbox o JOIN campaigns c ON c.id = o.campaign
-            WHERE o.id = ? AND parked IS NULL AND retry <= ?";
-        Ok(query_as(sql).bind(id).bind(now.timestamp_millis()).fetch_optional(&self.readers).await?)
+    /// The message that is first for a head's address now, if its time has come.
+    pub async fn post(&self, head: &Head, now: DateTime<Utc>) -> Result<Option<Post>> {
+        let sql = "SELECT o.*, guild, channel FROM outbox o JOIN campaigns c ON c.id = o.campaign WHERE retry <= ?
+            AND o.id = (SELECT min(id) FROM outbox WHERE campaign = ? AND address = ? AND parked IS NULL)";
+        let post = query_as(sql).bind(now.timestamp_millis()).bind(head.campaign).bind(&head.address);
+        Ok(post.fetch_optional(&self.readers).await?)
     }
 
     /// `posted` is the channel, and the message that it became there.
@@ -55,8 +56,9 @@ impl Store {
         let mut write = self.write().await?;
         query("DELETE FROM outbox WHERE id = ?").bind(post.id).execute(&mut *write).await?;
         if let Some((channel, message)) = posted {
-            let bookmark = query("REPLACE INTO bookmarks VALUES (?, ?, ?)").bind(post.campaign).bind(channel as i64);
-            bookmark.bind(message as i64).execute(&mut *write).await?;
+            // The campaign may have been deleted meanwhile.
+            let bookmark = query("REPLACE INTO bookmarks SELECT id, ?, ? FROM campaigns WHERE id = ?");
+            bookmark.bind(channel as i64).bind(message as i64).bind(post.campaign).execute(&mut *write).await?;
         }
         Ok(write.commit().await?)
     }

@@ -12,6 +12,7 @@ mod payloads;
 mod refusal;
 mod routes;
 mod server;
+mod traffic;
 mod world;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 pub use client::{Person, Refused, Reply, Seen};
 pub use model::{File, Id};
 pub use refusal::{Rule, Violation};
+pub use traffic::{Rates, Tally};
 
 use crate::campaign::clock::Clock;
 use world::{Shared, World};
@@ -82,7 +84,8 @@ impl StandIn {
     }
 
     pub fn person(&self, name: &str) -> Option<Person> {
-        self.people().into_iter().find(|person| person.name() == name)
+        let id = self.shared.read(|world| Some(world.people().find(|user| user.name == name)?.id))?;
+        Some(Person::new(self.shared.clone(), id, name.into()))
     }
 
     pub fn people(&self) -> Vec<Person> {
@@ -118,13 +121,13 @@ impl StandIn {
 
     /// Whether a bot has identified on the gateway and is still there.
     pub fn is_online(&self) -> bool {
-        self.shared.read(|world| world.link.is_some())
+        self.shared.read(|world| world.gateway.is_online())
     }
 
     /// Sends nothing more to the bot that is connected now. Call it between stopping a bot and starting the next, or an
     /// action may go down a socket whose closing has not been noticed yet.
     pub fn forget_connection(&self) {
-        self.shared.write(|world| world.link = None);
+        self.shared.write(|world| world.gateway.end_sessions(None));
     }
 
     /// The violations since the last call.
@@ -171,5 +174,69 @@ impl StandIn {
     /// The next `count` channel messages are stored, but answered with a 502.
     pub fn lose_responses(&self, count: u32) {
         self.shared.write(|world| world.responses_to_lose = count);
+    }
+
+    /// The next `count` channel messages are stored, and never answered.
+    pub fn hang_posts(&self, count: u32) {
+        self.shared.write(|world| world.traffic.posts_to_hang = count);
+    }
+
+    /// The next `count` channel messages get a 429.
+    pub fn limit_posts(&self, count: u32) {
+        self.shared.write(|world| world.traffic.posts_to_limit = count);
+    }
+
+    /// There are none until they are set. They go by real time.
+    pub fn set_rates(&self, rates: Option<Rates>) {
+        self.shared.write(|world| world.traffic.rates = rates);
+    }
+
+    pub fn tally(&self) -> Tally {
+        let tally = |world: &World| {
+            let (logins, resumes) = (world.gateway.logins, world.gateway.resumes);
+            Tally { logins, resumes, ..world.traffic.tally }
+        };
+        self.shared.read(tally)
+    }
+
+    /// Keeps no file's contents from now on, so that thousands of pictures fit in memory.
+    pub fn discard_files(&self) {
+        self.shared.write(|world| world.keeps_files = false);
+    }
+
+    /// Takes the bot out of a server, or lets it back in.
+    pub fn set_bot_member(&self, server: Id, member: bool) {
+        self.shared.write(|world| {
+            let guild = world.guilds.get_mut(&server)?;
+            match member {
+                true => guild.members.insert(world.bot, [guild.bot_role.id].into()),
+                false => guild.members.remove(&world.bot),
+            }
+        });
+    }
+
+    /// The gateway's connection breaks as the next event is sent. A bot that resumes gets that event.
+    pub fn drop_gateway(&self) {
+        self.shared.write(|world| world.gateway.breaks = true);
+    }
+
+    /// Ends the bot's sessions with one of Discord's close codes.
+    pub fn close_gateway(&self, code: u16) {
+        self.shared.write(|world| world.gateway.end_sessions(Some(code)));
+    }
+
+    /// While it is down, the gateway takes no new connection.
+    pub fn set_gateway_down(&self, down: bool) {
+        self.shared.write(|world| world.gateway.down = down);
+    }
+
+    /// How many shards a bot is told to use, and must.
+    pub fn set_shards(&self, shards: u64) {
+        self.shared.write(|world| world.gateway.shards = shards.max(1));
+    }
+
+    /// How many more times a bot may identify, and how long it is told that this will last.
+    pub fn set_logins_left(&self, left: u32, reset_after: Duration) {
+        self.shared.write(|world| world.gateway.logins_left = (left, reset_after));
     }
 }

@@ -30,10 +30,10 @@ pub fn application(world: &World) -> Value {
     })
 }
 
-pub fn ready(world: &World) -> Value {
-    let guilds: Vec<_> = world.guilds.keys().map(|id| json!({"id": id.to_string(), "unavailable": true})).collect();
+pub fn ready(world: &World, session: &str, shard: [u64; 2], guilds: &[&Guild]) -> Value {
+    let guilds: Vec<_> = guilds.iter().map(|guild| json!({"id": guild.id.to_string(), "unavailable": true})).collect();
     json!({
-        "v": 10, "user": current_user(world), "guilds": guilds, "session_id": "practice", "shard": [0, 1],
+        "v": 10, "user": current_user(world), "guilds": guilds, "session_id": session, "shard": shard,
         "resume_gateway_url": world.gateway_url(), "application": {"id": world.bot.to_string(), "flags": 0},
     })
 }

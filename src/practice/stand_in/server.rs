@@ -16,7 +16,8 @@ use tokio::net::TcpListener;
 use super::model::Id;
 use super::refusal::{Outcome, Refusal};
 use super::routes::{self, Call, Upload};
-use super::world::Shared;
+use super::traffic::Verdict;
+use super::world::{Shared, World};
 use super::{TOKEN, gateway, limits};
 
 pub async fn serve(listener: TcpListener, shared: Arc<Shared>) {
@@ -36,6 +37,9 @@ pub async fn serve(listener: TcpListener, shared: Arc<Shared>) {
 }
 
 async fn connect(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -> Response {
+    if shared.read(|world| world.gateway.down) {
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    }
     upgrade.on_upgrade(|socket| gateway::converse(socket, shared))
 }
 
@@ -47,19 +51,36 @@ async fn download(State(shared): State<Arc<Shared>>, Path(id): Path<Id>) -> Resp
 }
 
 async fn rest(State(shared): State<Arc<Shared>>, request: Request) -> Response {
-    let line = format!("{} {}", request.method(), request.uri().path());
+    let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
     let call = read(request).await;
-    shared.write(|world| match call.and_then(|call| routes::answer(world, &call)) {
+    let response = shared.write(|world| {
+        let verdict = world.traffic.judge(&method, &path);
+        let answer = || answer(world, call, &format!("{method} {path}"));
+        match verdict {
+            Verdict::Pass(headers) => Some((headers, answer()).into_response()),
+            Verdict::Limit(response) => Some(response),
+            Verdict::Hang => Some(answer()).filter(|response| !response.status().is_success()),
+        }
+    });
+    if response.is_none() {
+        shared.closing.cancelled().await;
+    }
+    response.unwrap_or_else(|| StatusCode::GATEWAY_TIMEOUT.into_response())
+}
+
+fn answer(world: &mut World, call: Outcome<Call>, line: &str) -> Response {
+    match call.and_then(|call| routes::answer(world, &call)) {
         Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
         Ok(body) => Json(body).into_response(),
         Err(Refusal { status, code, message, breaks }) => {
             if let Some(rule) = breaks {
                 world.violate(rule, format!("{message} ({status} on {line})"));
             }
+            world.traffic.tally.refused += u32::from(matches!(status, 401 | 403 | 404));
             let status = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
             (status, Json(json!({"code": code, "message": message}))).into_response()
         }
-    })
+    }
 }
 
 async fn read(request: Request) -> Outcome<Call> {

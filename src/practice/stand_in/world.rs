@@ -9,12 +9,14 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 use serenity::model::Permissions;
+use serenity::model::gateway::GatewayIntents;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::gateway::Link;
+use super::gateway::Gateway;
 use super::model::{Channel, ChannelKind, File, Guild, Id, Interaction, Message, Role, User};
 use super::refusal::{Rule, Violation};
+use super::traffic::Traffic;
 use super::{Server, payloads};
 use crate::campaign::clock::Clock;
 
@@ -81,7 +83,9 @@ pub struct World {
     pub commands: Option<Vec<Value>>,
     /// The message that each nonce made.
     pub nonces: BTreeMap<String, Id>,
-    pub link: Option<Link>,
+    pub gateway: Gateway,
+    pub traffic: Traffic,
+    pub keeps_files: bool,
     pub revision: u64,
     pub violations: Vec<Violation>,
     pub posts_to_fail: u32,
@@ -111,7 +115,9 @@ impl World {
             files: BTreeMap::new(),
             commands: None,
             nonces: BTreeMap::new(),
-            link: None,
+            gateway: Gateway::new(),
+            traffic: Traffic::default(),
+            keeps_files: true,
             revision: 0,
             violations: Vec::new(),
             posts_to_fail: 0,
@@ -170,7 +176,7 @@ impl World {
         let channel = Channel { id: general, guild: Some(id), name: "general".into(), ..Channel::default() };
         self.channels.insert(general, channel);
         let guild = Guild { id, name: name.into(), owner, everyone, bot_role, admin_role, members };
-        self.announce("GUILD_CREATE", payloads::guild_create(self, &guild));
+        self.announce(Some(id), "GUILD_CREATE", payloads::guild_create(self, &guild));
         self.guilds.insert(id, guild);
         Server { id, general }
     }
@@ -188,7 +194,7 @@ impl World {
     }
 
     pub fn shares_a_guild(&self, user: Id) -> bool {
-        self.guilds.values().any(|guild| guild.members.contains_key(&user))
+        self.guilds.values().any(|guild| guild.members.contains_key(&user) && guild.members.contains_key(&self.bot))
     }
 
     /// The channels of a deleted category stay, outside any category.
@@ -198,7 +204,7 @@ impl World {
             channel.deleted |= channel.id == id;
             channel.parent.take_if(|parent| *parent == id);
         }
-        self.announce("CHANNEL_DELETE", payload);
+        self.announce(self.channels[&id].guild, "CHANNEL_DELETE", payload);
     }
 
     /// Someone who cannot view a channel can do nothing else in it.
@@ -222,16 +228,15 @@ impl World {
     }
 
     pub fn store_file(&mut self, name: &str, alt_text: Option<String>, bytes: Arc<[u8]>) -> File {
+        let bytes = if self.keeps_files { bytes } else { Arc::default() };
         let file = File { id: self.new_id(), name: name.into(), alt_text, bytes };
         self.files.insert(file.id, file.clone());
         file
     }
 
     /// Sends an event that needs the GUILDS intent.
-    pub fn announce(&mut self, event: &str, data: Value) {
-        if let Some(link) = self.link.as_mut().filter(|link| link.intents.guilds()) {
-            link.dispatch(event, data);
-        }
+    pub fn announce(&mut self, guild: Option<Id>, event: &str, data: Value) {
+        self.gateway.dispatch(guild, GatewayIntents::GUILDS, event, data);
     }
 }
 

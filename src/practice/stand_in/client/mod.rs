@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use serenity::model::gateway::GatewayIntents;
 
 pub use view::{Reply, Seen, changed_since};
 
@@ -150,13 +151,13 @@ impl Person {
 
     async fn act(&self, draft: impl FnOnce(&mut World) -> Result<Draft, Refused>) -> Result<Reply, Refused> {
         let shared = &self.shared;
-        let connected = || shared.read(|world| (world.link.is_some() && world.commands.is_some()).then_some(()));
+        let connected = || shared.read(|world| (world.gateway.is_online() && world.commands.is_some()).then_some(()));
         shared.watch(TIME_TO_CONNECT, connected).await.ok_or_else(offline)?;
         let (id, label) = shared.write(|world| draft(world).and_then(|draft| self.send(world, draft)))?;
         let (to_acknowledge, to_think) = shared.read(|world| (world.time_to_acknowledge, world.time_to_think));
 
-        let reply = || shared.read(|world| Reply::of(world, id));
-        if shared.watch(to_acknowledge, reply).await.is_none() {
+        let acknowledged = || shared.read(|world| world.interactions.get(&id)?.answer.acknowledged_in);
+        if shared.watch(to_acknowledge, acknowledged).await.is_none() {
             let detail = format!("{label} was not acknowledged within {to_acknowledge:?}");
             shared.write(|world| {
                 world.interactions.entry(id).and_modify(|interaction| interaction.answer.expired = true);
@@ -164,7 +165,12 @@ impl Person {
             });
             return Err(Refused::Unanswered(detail));
         }
-        shared.watch(to_think, || reply().filter(|reply| !reply.thinking)).await.ok_or_else(|| {
+        let is_thinking = |world: &World| {
+            let original = world.interactions.get(&id).and_then(|it| world.message(it.answer.original?));
+            original.is_some_and(|message| message.thinking)
+        };
+        let reply = || shared.read(|world| if is_thinking(world) { None } else { Reply::of(world, id) });
+        shared.watch(to_think, reply).await.ok_or_else(|| {
             let detail = format!("{label} was deferred, and was still thinking after {to_think:?}");
             shared.write(|world| world.violate(Rule::LeftThinking, detail.clone()));
             Refused::Unanswered(detail)
@@ -187,8 +193,12 @@ impl Person {
             sent_at_revision: world.revision,
             answer: Answer::default(),
         };
-        let payload = payloads::interaction(world, &interaction, open_channel(world, self.id, channel)?, data);
-        world.link.as_mut().ok_or_else(offline)?.dispatch("INTERACTION_CREATE", payload);
+        let place = open_channel(world, self.id, channel)?;
+        let (guild, payload) = (place.guild, payloads::interaction(world, &interaction, place, data));
+        if world.guild_of(place).is_some_and(|guild| !guild.members.contains_key(&world.bot)) {
+            return Err(Refused::Unavailable("the bot is not in that server".into()));
+        }
+        world.gateway.dispatch(guild, GatewayIntents::empty(), "INTERACTION_CREATE", payload);
         world.interactions.insert(id, interaction);
         // A modal covers the screen, so doing anything else means that it was closed.
         world.users.entry(self.id).and_modify(|user| user.open_modal = None);

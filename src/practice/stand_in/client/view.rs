@@ -88,7 +88,6 @@ pub struct Reply {
     pub choices: Vec<(String, String)>,
     /// The title and fields of a modal, as they read.
     pub modal: Option<String>,
-    pub(super) thinking: bool,
 }
 
 impl Reply {
@@ -103,7 +102,6 @@ impl Reply {
         Some(Self {
             id,
             acknowledged_in,
-            thinking: messages.iter().any(|message| message.thinking),
             messages: messages.into_iter().map(|message| Seen::of(world, message)).collect(),
             choices: answer.choices.iter().map(|choice| (plain(&choice["name"]), plain(&choice["value"]))).collect(),
             modal: answer.modal.as_ref().map(modal),

@@ -11,7 +11,8 @@ use super::super::{limits, payloads};
 use super::reach;
 
 pub fn find(world: &World, guild: Id) -> Outcome<&Guild> {
-    world.guilds.get(&guild).ok_or_else(|| Refusal::new(404, 10004, "Unknown Guild"))
+    let joined = world.guilds.get(&guild).filter(|guild| guild.members.contains_key(&world.bot));
+    joined.ok_or_else(|| Refusal::new(404, 10004, "Unknown Guild"))
 }
 
 pub fn member(world: &World, guild: Id, user: Id) -> Outcome<Value> {
@@ -54,7 +55,7 @@ pub fn create_channel(world: &mut World, guild: Id, body: &Value) -> Outcome<Val
     let channel = Channel { id, kind, guild: Some(guild), name, topic, parent, overwrites, deleted: false };
     let payload = payloads::channel(world, &channel);
     world.channels.insert(id, channel);
-    world.announce("CHANNEL_CREATE", payload.clone());
+    world.announce(Some(guild), "CHANNEL_CREATE", payload.clone());
     Ok(payload)
 }
 

@@ -9,6 +9,7 @@ use serenity::model::Permissions;
 use super::super::json::{list, number, plain, text, with};
 use super::super::model::{Body, Channel, ChannelKind, Id, Message};
 use super::super::refusal::{Outcome, Refusal, Rule};
+use super::super::traffic::spend;
 use super::super::world::{World, created_at};
 use super::super::{limits, payloads};
 use super::{Call, Upload, reach};
@@ -28,6 +29,8 @@ pub fn post(world: &mut World, channel: Id, call: &Call) -> Outcome<Value> {
         Some(id) if call.body["enforce_nonce"] == true => id,
         _ => {
             let body = compose(world, &Body::default(), &call.body, &call.uploads)?;
+            world.traffic.tally.posts += 1;
+            world.traffic.tally.pictures += body.files.iter().filter(|file| file.is_picture()).count() as u32;
             let everything = json!({"parse": ["users", "roles", "everyone"]});
             publish(world, Message { channel, body, ..Message::default() }, &call.body, &everything)
         }
@@ -39,12 +42,6 @@ pub fn post(world: &mut World, channel: Id, call: &Call) -> Outcome<Value> {
         return Err(Refusal::new(502, 0, "502: Bad Gateway"));
     }
     Ok(with(payload(world, id)?, json!({"nonce": call.body["nonce"]})))
-}
-
-fn spend(faults: &mut u32) -> bool {
-    let due = *faults > 0;
-    *faults = faults.saturating_sub(1);
-    due
 }
 
 fn may_post(world: &World, channel: Id, call: &Call) -> Outcome<()> {

@@ -42,8 +42,11 @@ pub fn answer(world: &mut World, call: &Call) -> Outcome<Value> {
     match (call.method.as_str(), &path[..]) {
         ("GET", ["gateway"]) => Ok(json!({"url": world.gateway_url()})),
         ("GET", ["gateway", "bot"]) => Ok(json!({
-            "url": world.gateway_url(), "shards": 1,
-            "session_start_limit": {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1},
+            "url": world.gateway_url(), "shards": world.gateway.shards,
+            "session_start_limit": {
+                "total": 1000, "remaining": world.gateway.logins_left.0, "max_concurrency": 1,
+                "reset_after": world.gateway.logins_left.1.as_millis() as u64,
+            },
         })),
         ("GET", ["users", "@me"]) => Ok(payloads::current_user(world)),
         ("GET", ["oauth2", "applications", "@me"] | ["applications", "@me"]) => Ok(payloads::application(world)),

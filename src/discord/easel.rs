@@ -1,0 +1,73 @@
+//! Draws pictures off the async threads, one for each core at a time.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use serenity::all::CreateAttachment;
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::Semaphore;
+
+use crate::campaign::throttle::Gates;
+use crate::engine::map::Map;
+use crate::present::message::{Message, UserId};
+use crate::present::picture;
+
+const LONGEST_QUEUE: Duration = Duration::from_secs(20);
+
+/// Threads that only draw. The allocator keeps megabytes for each thread that ever has, so they must be few.
+static PAINTERS: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| Builder::new_current_thread().max_blocking_threads(cores()).thread_name("painter").build());
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub struct Easel {
+    places: Semaphore,
+    /// Each person has one place in the queue, and the whole outbox has one for each core.
+    people: Gates<UserId>,
+    outbox: Semaphore,
+    blank: bool,
+}
+
+impl Easel {
+    pub fn new(blank: bool) -> Self {
+        Self { places: Semaphore::new(cores()), people: Gates::default(), outbox: Semaphore::new(cores()), blank }
+    }
+
+    /// The attachments of a reply to a person.
+    #[allow(dead_code)]
+    pub async fn for_reply(&self, user: UserId, message: &Message, map: &Map) -> Vec<CreateAttachment> {
+        let _turn = if message.picture.is_some() { Some(self.people.enter(user).await) } else { None };
+        self.attachments(message, map).await
+    }
+
+    /// The attachments of a message from the outbox.
+    pub async fn for_post(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
+        let _turn = if message.picture.is_some() { Some(self.outbox.acquire().await) } else { None };
+        self.attachments(message, map).await
+    }
+
+    /// The message's file and picture. A picture that fails or waits too long is left out, so that the text still goes.
+    pub async fn attachments(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
+        let file = message.file.as_ref().map(|file| CreateAttachment::bytes(file.text.as_bytes(), &file.name));
+        let Some(scene) = message.picture.clone() else { return file.into_iter().collect() };
+        let (map, blank) = (map.clone(), self.blank);
+        let drawn = async {
+            let _place = tokio::time::timeout(LONGEST_QUEUE, self.places.acquire()).await??;
+            let draw = move || {
+                let png = if blank { one_pixel()? } else { picture::draw(&map, &scene)? };
+                anyhow::Ok(CreateAttachment::bytes(png, "map.png").description(picture::alt_text(&map, &scene)))
+            };
+            PAINTERS.as_ref()?.spawn_blocking(draw).await?
+        };
+        let drawn = drawn.await.inspect_err(|error| tracing::error!("a map was not drawn: {error:#}"));
+        file.into_iter().chain(drawn.ok()).collect()
+    }
+}
+
+fn one_pixel() -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, 1, 1).write_header()?.write_image_data(&[0])?;
+    Ok(bytes)
+}
