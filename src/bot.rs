@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::campaign::Service;
 use crate::campaign::clock::Clock;
-use crate::discord::{self, Gateway, Link, courier};
+use crate::discord::{self, Gateway, Link, Shards, courier};
 use crate::settings::Settings;
 use crate::store::Store;
 
@@ -34,7 +34,7 @@ impl Bot {
         let (link, gateway) = discord::connect(&settings, service.clone()).await?;
         let (mut tasks, stop) = (JoinSet::new(), CancellationToken::new());
         tasks.spawn(courier::run(link.clone(), stop.clone()));
-        tasks.spawn(service.clone().run_scheduler(stop.clone()));
+        tasks.spawn(schedule_while_online(service.clone(), gateway.shards.clone(), stop.clone()));
         Ok(Self { service, link, gateway, tasks: tasks.into(), stop })
     }
 
@@ -49,7 +49,7 @@ impl Bot {
 
     /// How many of the gateway's shards are connected, and how many there are.
     pub async fn shards(&self) -> (u32, u32) {
-        self.gateway.shards().await
+        self.gateway.shards.count().await
     }
 
     /// Fails if the database cannot be read or written, or the scheduler is far behind.
@@ -88,5 +88,17 @@ impl Bot {
         let _quiet = tokio::time::timeout(Duration::from_secs(5), self.link.quiet()).await;
         while self.tasks.get_mut().join_next().await.is_some() {}
         self.service.close().await;
+    }
+}
+
+/// Nobody can give orders while the gateway is down, so deadlines wait for it, as they would for a stopped bot.
+async fn schedule_while_online(service: Arc<Service>, shards: Arc<Shards>, stop: CancellationToken) {
+    while stop.run_until_cancelled(shards.until_online(true)).await.is_some() && !stop.is_cancelled() {
+        let pause = stop.child_token();
+        let watch = async {
+            pause.run_until_cancelled(shards.until_online(false)).await;
+            pause.cancel();
+        };
+        tokio::join!(service.clone().run_scheduler(pause.clone()), watch);
     }
 }

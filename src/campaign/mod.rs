@@ -31,8 +31,8 @@ mod service;
 mod settings;
 mod storage;
 pub mod suggest;
-mod upload;
 pub mod throttle;
+mod upload;
 
 use std::collections::BTreeMap;
 

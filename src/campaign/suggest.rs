@@ -9,6 +9,7 @@ use super::finder::{Audience, Found};
 use super::lobby::{self, REPORTS};
 use super::organiser::SWITCH;
 use super::request::Caller;
+use super::throttle::Use;
 use super::{Campaign, Eyes, Service, lookups, settings};
 use crate::engine::battle::Margin;
 use crate::engine::decisions::Question;
@@ -68,6 +69,9 @@ fn same(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Entry> {
 
 impl Service {
     pub async fn suggest(&self, caller: &Caller, field: Field, typed: &str) -> Result<Vec<Entry>> {
+        if self.spend(caller.user, Use::Suggestion).is_err() {
+            return Ok(Vec::new());
+        }
         let mut entries = match fixed(&field, typed) {
             Some(entries) => entries,
             None => {

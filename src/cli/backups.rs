@@ -13,7 +13,10 @@ use crate::store;
 const LOOK_EVERY: Duration = Duration::from_secs(3600);
 
 pub async fn keep_making(settings: Settings) {
-    while settings.backups.keep > 0 {
+    if settings.backups.keep == 0 {
+        return;
+    }
+    loop {
         make(&settings).await.unwrap_or_else(|error| tracing::error!("today's backup failed: {error:#}"));
         tokio::time::sleep(LOOK_EVERY).await;
     }

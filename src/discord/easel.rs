@@ -36,7 +36,6 @@ impl Easel {
     }
 
     /// The attachments of a reply to a person.
-    #[allow(dead_code)]
     pub async fn for_reply(&self, user: UserId, message: &Message, map: &Map) -> Vec<CreateAttachment> {
         let _turn = if message.picture.is_some() { Some(self.people.enter(user).await) } else { None };
         self.attachments(message, map).await
@@ -49,7 +48,7 @@ impl Easel {
     }
 
     /// The message's file and picture. A picture that fails or waits too long is left out, so that the text still goes.
-    pub async fn attachments(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
+    async fn attachments(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
         let file = message.file.as_ref().map(|file| CreateAttachment::bytes(file.text.as_bytes(), &file.name));
         let Some(scene) = message.picture.clone() else { return file.into_iter().collect() };
         let (map, blank) = (map.clone(), self.blank);

@@ -12,7 +12,7 @@ impl Link {
     pub(super) async fn run_errand(&self, Errand { campaign, farewell }: Errand) -> Result<Response> {
         let rooms = self.service.rooms(campaign).await?;
         for &room in &rooms {
-            match ChannelId::new(room).delete(&self.http).await.map_err(Failure::from) {
+            match ChannelId::new(room).delete(self.paced().await).await.map_err(Failure::from) {
                 Ok(_) | Err(Failure::ChannelGone) => self.service.forget_room(room).await?,
                 Err(_) => {
                     let why = format!(
@@ -27,7 +27,7 @@ impl Link {
         self.service.erase(campaign).await?;
         // The campaign's outbox went with it, so this one notice is sent only once, come what may.
         let notice = CreateMessage::new().content(text).allowed_mentions(CreateAllowedMentions::new());
-        let _ = ChannelId::new(channel).send_message(&self.http, notice).await;
+        let _ = ChannelId::new(channel).send_message(self.paced().await, notice).await;
         Ok(say(format!("I deleted {deleted} and all the campaign's data.")).into())
     }
 }

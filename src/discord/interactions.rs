@@ -6,7 +6,7 @@ use std::time::Duration;
 use serenity::all::{
     ActionRowComponent, ChannelId, CommandInteraction, ComponentInteractionDataKind, CreateInteractionResponse as Ack,
     CreateInteractionResponseFollowup, CreateInteractionResponseMessage, EditAttachments, EditInteractionResponse,
-    FullEvent, GuildId, Interaction, InteractionId, Member, Permissions, User,
+    FullEvent, GuildId, Http, Interaction, InteractionId, Member, Permissions, User,
 };
 use serenity::builder::Builder;
 
@@ -28,6 +28,7 @@ tell whoever hosts the bot: its log has the cause.";
 /// One interaction that is owed a reply.
 pub struct Exchange<'a> {
     link: &'a Arc<Link>,
+    http: Http,
     id: InteractionId,
     token: &'a str,
     pub caller: Caller,
@@ -88,7 +89,14 @@ pub async fn on_event(link: &Arc<Link>, event: &FullEvent) -> anyhow::Result<()>
         _ => return Ok(()),
     };
     let control = Control::from_id(control);
-    let exchange = Exchange { link, id, token, caller, replaces: control.is_some_and(|it| it.action.replaces()) };
+    let exchange = Exchange {
+        link,
+        http: link.reply_client(),
+        id,
+        token,
+        caller,
+        replaces: control.is_some_and(|it| it.action.replaces()),
+    };
     match control {
         Some(control) => exchange.answer(Request::Press(control, input)).await,
         None => exchange.apologise("That button is out of date. `/realm` shows what is owed now.").await,
@@ -110,7 +118,7 @@ pub async fn on_error(error: poise::FrameworkError<'_, Arc<Link>, anyhow::Error>
 impl<'a> Exchange<'a> {
     pub fn of(link: &'a Arc<Link>, it: &'a CommandInteraction) -> Self {
         let caller = caller(&it.user, it.guild_id, it.channel_id, it.member.as_deref(), it.app_permissions);
-        Self { link, id: it.id, token: &it.token, caller, replaces: false }
+        Self { link, http: link.reply_client(), id: it.id, token: &it.token, caller, replaces: false }
     }
 
     pub async fn answer(self, request: Request) {
@@ -169,7 +177,7 @@ impl<'a> Exchange<'a> {
     }
 
     async fn acknowledge(&self, ack: Ack) -> serenity::Result<()> {
-        ack.execute(&self.link.http, (self.id, self.token)).await
+        ack.execute(&self.http, (self.id, self.token)).await
     }
 
     /// A deferral fixes the reply's privacy, so it is always private.
@@ -212,8 +220,8 @@ impl<'a> Exchange<'a> {
         for part in parts {
             let body = CreateInteractionResponseFollowup::new().content(&part.text).components(render::rows(&part));
             let body = body.allowed_mentions(render::mentions(&part)).ephemeral(hidden);
-            body.add_files(self.link.easel.attachments(&part, &map).await)
-                .execute(&self.link.http, (None, self.token))
+            body.add_files(self.link.easel.for_reply(self.caller.user, &part, &map).await)
+                .execute(&self.http, (None, self.token))
                 .await?;
         }
         Ok(())
@@ -223,13 +231,13 @@ impl<'a> Exchange<'a> {
     async fn fill_in(&self, message: &Message, map: &Map) -> serenity::Result<()> {
         let body = EditInteractionResponse::new().content(&message.text).components(render::rows(message));
         let body = body.allowed_mentions(render::mentions(message));
-        let attachments = self.link.easel.attachments(message, map).await;
+        let attachments = self.link.easel.for_reply(self.caller.user, message, map).await;
         let bare = (!attachments.is_empty()).then(|| body.clone().clear_attachments());
         let whole = body.attachments(attachments.into_iter().fold(EditAttachments::new(), EditAttachments::add));
-        match (whole.execute(&self.link.http, self.token).await, bare) {
+        match (whole.execute(&self.http, self.token).await, bare) {
             (Err(error), Some(bare)) => {
                 tracing::warn!("a reply's attachment was not sent: {}", describe(&error));
-                bare.execute(&self.link.http, self.token).await.map(drop)
+                bare.execute(&self.http, self.token).await.map(drop)
             }
             (sent, _) => sent.map(drop),
         }

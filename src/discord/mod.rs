@@ -2,29 +2,28 @@
 
 mod commands;
 pub mod courier;
-mod errands;
 mod easel;
+mod errands;
 mod failure;
 mod http;
 mod interactions;
 mod render;
 mod rooms;
+mod shards;
 mod uploads;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use serenity::all::{
-    ApplicationId, BotGateway, ClientBuilder, Command, ConnectionStage, GatewayIntents, Http, Permissions,
-    ShardManager, UserId,
-};
+use serenity::all::{ApplicationId, BotGateway, ClientBuilder, Command, GatewayIntents, Http, Permissions, UserId};
 use tokio::sync::{Mutex, RwLock, oneshot};
 use tokio::task::JoinHandle;
 
 use self::easel::Easel;
 use self::failure::describe;
 use self::http::Wire;
+pub use self::shards::Shards;
 pub use self::uploads::Porter;
 use crate::campaign::Service;
 use crate::settings::Settings;
@@ -41,7 +40,7 @@ pub struct Link {
     service: Arc<Service>,
     wire: Wire,
     /// For all but replies, by way of [`Link::paced`].
-    http: Arc<Http>,
+    http: Http,
     application: ApplicationId,
     me: UserId,
     easel: Easel,
@@ -51,8 +50,7 @@ pub struct Link {
 }
 
 pub struct Gateway {
-    shards: Arc<ShardManager>,
-    wanted: u32,
+    pub shards: Arc<Shards>,
     task: Mutex<JoinHandle<serenity::Result<()>>>,
 }
 
@@ -68,7 +66,6 @@ impl Link {
 
     /// A client for one interaction. A shared rate limiter would hold up everyone's replies for one person's, and keep
     /// a bucket for every interaction for ever.
-    #[allow(dead_code)]
     fn reply_client(&self) -> Http {
         self.wire.http().application_id(self.application).build()
     }
@@ -96,7 +93,7 @@ async fn gateway_address(http: &Http) -> Result<BotGateway> {
 /// Registers the commands and connects. Everything that can fail does so here, before any interaction arrives.
 pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<Link>, Gateway)> {
     let wire = Wire::new(settings)?;
-    let http = Arc::new(wire.http().build());
+    let http = wire.http().build();
     let me = http.get_current_user().await.map_err(failure::at_login)?.id;
     let application = http.get_current_application_info().await.map_err(failure::at_login)?.id;
     http.set_application_id(application);
@@ -134,9 +131,9 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
     let mut client = builder.await.map_err(failure::at_login)?;
     // The builder falls back to Discord's own gateway if its request for one fails.
     *client.ws_url.lock().await = address.url;
-    let (shards, wanted) = (client.shard_manager.clone(), address.shards.max(1));
+    let (manager, wanted) = (client.shard_manager.clone(), address.shards.max(1));
     let task = tokio::spawn(async move { client.start_shards(wanted).await });
-    let gateway = Gateway { shards, wanted, task: Mutex::new(task) };
+    let gateway = Gateway { shards: Arc::new(Shards::new(manager, wanted)), task: Mutex::new(task) };
     tokio::select! {
         error = gateway.failed() => return Err(error),
         connected = connected => connected.context("the gateway closed before it was ready")?,
@@ -157,14 +154,8 @@ impl Gateway {
         }
     }
 
-    /// How many shards are connected, and how many Discord asked for.
-    pub async fn shards(&self) -> (u32, u32) {
-        let runners = self.shards.runners.lock().await;
-        (runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count() as u32, self.wanted)
-    }
-
     pub async fn close(self) {
-        let _ = tokio::time::timeout(Duration::from_secs(2), self.shards.shutdown_all()).await;
+        let _ = tokio::time::timeout(Duration::from_secs(2), self.shards.manager.shutdown_all()).await;
         self.task.into_inner().abort();
     }
 }

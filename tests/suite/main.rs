@@ -9,6 +9,8 @@ mod maps;
 mod messages;
 mod pictures;
 mod play;
+#[cfg(unix)]
+mod process;
 mod rulers;
 mod secrecy;
 mod stand_in;

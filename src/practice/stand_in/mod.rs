@@ -188,7 +188,7 @@ impl StandIn {
 
     /// There are none until they are set. They go by real time.
     pub fn set_rates(&self, rates: Option<Rates>) {
-        self.shared.write(|world| world.traffic.rates = rates);
+        self.shared.write(|world| world.traffic.set_rates(rates));
     }
 
     pub fn tally(&self) -> Tally {

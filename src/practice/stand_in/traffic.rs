@@ -47,7 +47,7 @@ pub struct Tally {
 
 #[derive(Default)]
 pub struct Traffic {
-    pub rates: Option<Rates>,
+    rates: Option<Rates>,
     pub tally: Tally,
     /// Channel messages that are to get a 429 which no header warned of.
     pub posts_to_limit: u32,
@@ -66,6 +66,11 @@ pub enum Verdict {
 }
 
 impl Traffic {
+    pub fn set_rates(&mut self, rates: Option<Rates>) {
+        self.rates = rates;
+        self.buckets.clear();
+    }
+
     pub fn judge(&mut self, method: &str, path: &str) -> Verdict {
         let path: Vec<_> = path.trim_start_matches("/api/v10/").split('/').collect();
         let is_post = method == "POST" && matches!(path[..], ["channels", _, "messages"]);

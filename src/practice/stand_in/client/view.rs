@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::super::json::{controls, list, plain, text};
-use super::super::model::{BUTTON, Body, Channel, ChannelKind, File, Id, Message};
+use super::super::model::{BUTTON, Body, Channel, ChannelKind, File, Guild, Id, Message};
 use super::super::world::World;
 use super::markup;
 
@@ -45,8 +45,8 @@ impl Seen {
         let readers: Vec<_> =
             world.people().filter(|it| world.is_for(it.id, message)).map(|it| it.name.clone()).collect();
         let guild = channel.and_then(|channel| world.guild_of(channel));
-        // The bot is a member too, but no reader.
-        let public = message.only_for.is_none() && guild.is_some_and(|guild| readers.len() + 1 == guild.members.len());
+        let people = |guild: &Guild| guild.members.keys().filter(|&&member| member != world.bot).count();
+        let public = message.only_for.is_none() && guild.is_some_and(|guild| readers.len() == people(guild));
         let marked = markup::resolve(world, &lines(body).join("\n"));
         Self {
             id: message.id,
