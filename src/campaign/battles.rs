@@ -36,8 +36,8 @@ impl Campaign {
 
     /// The sides that a person commands.
     pub(super) fn people_in(&self, id: BattleId) -> Vec<RealmId> {
-        let sides = self.state.battle(id).into_iter().flat_map(|battle| &battle.sides);
-        sides.map(|side| side.realm).filter(|&realm| self.is_played(realm)).collect()
+        let players = self.state.battle(id).into_iter().flat_map(|battle| battle.players());
+        players.filter(|&realm| self.is_played(realm)).collect()
     }
 
     fn fixture(&mut self, id: BattleId) -> &mut Fixture {
@@ -83,8 +83,9 @@ impl Campaign {
     }
 
     fn read_verdict(&self, battle: &BattleView, score: &Score) -> Result<Verdict, Refused> {
-        let sides = battle.sides.iter().map(|&side| (self.record.seat(side).name.as_str(), Some(side)));
-        let listed = battle.sides.iter().map(|&side| self.realm_name(side)).chain(["draw".into()]);
+        let public = self.eyes(None);
+        let sides = battle.sides.iter().map(|&side| (public.view.name(side), Some(side)));
+        let listed = battle.sides.iter().map(|&side| public.voice().realm(side)).chain(["draw".into()]);
         let winner = names::find(&score.winner, sides.chain([("draw", None)]));
         let winner = winner.map_err(|miss| present::miss("side in that battle called", &miss, listed))?;
         let margins = Margin::ALL.map(|margin| (margin.id(), margin));

@@ -4,6 +4,7 @@ use super::Campaign;
 use super::request::{Answer, Refused, Reply, refuse, say};
 use crate::engine::ids::{ForceId, RealmId};
 use crate::engine::notation::force_name;
+use crate::engine::offers;
 use crate::engine::orders::{Instruction, Order, Sheet, Verb};
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::Phase;
@@ -90,6 +91,10 @@ impl Campaign {
     fn amend(&mut self, realm: RealmId, change: impl FnOnce(&mut Sheet)) -> Result<Draft, Refused> {
         let mut draft = self.draft(realm);
         change(&mut draft.sheet);
+        let eyes = self.eyes(Some(realm));
+        if let Some(objection) = offers::objection(&self.rules, &eyes.view, &draft.sheet) {
+            return refuse(format!("Nothing was saved. {}", eyes.voice().objection(objection)));
+        }
         self.note_presence(realm);
         self.save_draft(realm, draft.clone());
         Ok(draft)

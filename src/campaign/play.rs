@@ -60,7 +60,7 @@ impl Campaign {
     /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
     pub(super) fn awaited(&self) -> Vec<RealmId> {
         let owes_result = |realm| {
-            self.state.open_battles().filter(|battle| battle.side(realm).is_some()).any(|battle| {
+            self.state.open_battles().filter(|battle| battle.played_by(realm).is_some()).any(|battle| {
                 let claim = self.record.fixtures.get(&battle.id).and_then(|fixture| fixture.claim.as_ref());
                 claim.is_none_or(|claim| claim.stands.is_some() && !claim.agreed.contains(&realm))
             })

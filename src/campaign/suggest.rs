@@ -156,7 +156,7 @@ impl Campaign {
         let realm = self.realm_of(user).ok();
         let eyes = self.eyes(realm);
         let (view, voice) = (&eyes.view, eyes.voice());
-        let names = |realms: Vec<RealmId>| same(realms.into_iter().map(|realm| &self.record.seat(realm).name));
+        let names = |realms: Vec<RealmId>| same(realms.into_iter().map(|realm| view.name(realm)));
         match field {
             Field::Force(verb) => forces(&eyes, *verb),
             Field::Target { verb, force } => targets(&eyes, *verb, force.as_deref()),

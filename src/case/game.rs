@@ -293,6 +293,16 @@ impl Game<'_> {
             Choice::Scenario(id) => id.clone(),
             Choice::Territory(at) => self.cast.name(Named::Territory(*at)),
             Choice::Force(force) => self.cast.name(Named::Force(*force)),
+            Choice::Named(text) | Choice::Text(text) | Choice::Person(_, Some(text)) => text.clone(),
+            Choice::Number(number) => number.to_string(),
+            Choice::Percent(percent) => format!("{percent}%"),
+            Choice::Unit(force, unit) => {
+                let unit = self.state.world.forces.get(force).and_then(|force| force.unit(*unit));
+                unit.map(|unit| unit.name.clone()).unwrap_or_default()
+            }
+            Choice::Units(_) => "by unit".into(),
+            Choice::Person(at, None) => self.cast.name(Named::Territory(*at)),
+            Choice::Route(from, to) => [from, to].map(|at| self.cast.name(Named::Territory(*at))).join(" "),
         }
     }
 

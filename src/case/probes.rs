@@ -38,7 +38,7 @@ pub(super) struct Record {
 const SETTLEMENT: Shape = Shape::Word(|_| SETTLEMENTS.map(spelling).into());
 const FINDS: [Find; 6] =
     [Find::RuinedCity, Find::WizardsTower, Find::DwarfMine, Find::MonsterLair, Find::Temple, Find::LizardSwamp];
-const WARNINGS: [&str; 5] = ["blocked", "rivals", "ally-there", "lifts-siege", "no-partner"];
+const WARNINGS: [&str; 7] = ["blocked", "rivals", "ally-there", "lifts-siege", "no-partner", "ungarrisoned", "fleeing"];
 const SIGHTS: [&str; 3] = ["now", "remembered", "never"];
 const UNIT_SHORT: &str = "unit-short";
 
@@ -169,13 +169,15 @@ fn spelt(variant: Option<impl serde::Serialize>) -> Value {
 }
 
 fn warned(warning: Warning, id: ForceId) -> Option<&'static str> {
-    let [blocked, rivals, ally_there, lifts_siege, no_partner] = WARNINGS;
+    let [blocked, rivals, ally_there, lifts_siege, no_partner, ungarrisoned, fleeing] = WARNINGS;
     match warning {
         Warning::Blocked { force, .. } => (force == id).then_some(blocked),
         Warning::Rivals { force, other, .. } => (force == id || other == id).then_some(rivals),
         Warning::AllyThere { force, .. } => (force == id).then_some(ally_there),
         Warning::LiftsSiege { force, .. } => (force == id).then_some(lifts_siege),
         Warning::NoPartner { force } => (force == id).then_some(no_partner),
+        Warning::Ungarrisoned { force, .. } => (force == id).then_some(ungarrisoned),
+        Warning::Fleeing { force } => (force == id).then_some(fleeing),
     }
 }
 
@@ -186,7 +188,10 @@ fn effects(book: &Rulebook) -> Vec<String> {
 
 fn effect(effect: &Effect) -> Value {
     match effect {
-        Effect::Rolled(roll) => Value::word(&roll.outcome),
+        Effect::Text(id, _) | Effect::Sealed(id) => Value::word(id),
+        Effect::Missing(_) => Value::word("missing"),
+        Effect::Faction(_) => Value::word("faction"),
+        Effect::Rolled(roll) | Effect::Event(roll) => Value::word(&roll.outcome),
         Effect::UnitShort => Value::word(UNIT_SHORT),
     }
 }

@@ -1,5 +1,7 @@
 //! Battles, from the meeting of two forces to a result.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
@@ -12,9 +14,15 @@ pub struct Battle {
     pub at: TerritoryId,
     pub stake: Stake,
     pub scenario: String,
-    /// The defender comes first. Each side is another realm.
+    /// The defender comes first. No realm is on two.
     pub sides: Vec<Side>,
     pub outcome: Option<Outcome>,
+    /// The uninvolved realm whose player commands the neutral side.
+    #[serde(default)]
+    pub commander: Option<RealmId>,
+    /// Those that bear on every side.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
 }
 
 /// What the winner gains.
@@ -28,13 +36,30 @@ pub enum Stake {
     Walls,
     /// The end of a siege, if the besieged win.
     Sally,
+    /// The right to pursue into the loser's territory, and fight there at once.
+    Border,
+    /// A territory that has a force of its own to defend it.
+    Frontier,
+    /// A region, which the attackers leave after a draw.
+    Region,
+    /// A region in which everyone stays after a draw.
+    Contested,
+    /// The escape of an army that gives up the region in any case.
+    RearGuard,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
+    /// The leader, by which the side is known. It may be `RealmId::NEUTRAL`.
     pub realm: RealmId,
     /// A garrison has none.
     pub force: Option<ForceId>,
+    /// The forces that fight beside it, which may be allies'.
+    #[serde(default)]
+    pub others: Vec<ForceId>,
+    /// The most points of each force that does not field them all.
+    #[serde(default)]
+    pub caps: BTreeMap<ForceId, Points>,
     pub points: Vec<Contribution>,
     pub effects: Vec<Effect>,
 }
@@ -44,6 +69,26 @@ pub struct Side {
 pub enum Effect {
     Rolled(Rolled),
     UnitShort,
+    /// A roll that is about the battle rather than about one side.
+    Event(Rolled),
+    /// A line under the rulebook's `[texts]`, and the figure for its `{n}`.
+    Text(String, Option<i64>),
+    /// What a player wrote before seeing the other's.
+    Sealed(String),
+    /// The units that miss the battle, each with its roll.
+    Missing(Vec<(String, i64)>),
+    /// Whose faction the natives use; with `None`, any but their commander's.
+    Faction(Option<RealmId>),
+}
+
+impl Effect {
+    pub fn text(id: &str) -> Self {
+        Self::Text(id.into(), None)
+    }
+
+    pub fn figure(id: &str, figure: impl Into<i64>) -> Self {
+        Self::Text(id.into(), Some(figure.into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +127,10 @@ impl Margin {
 }
 
 impl Verdict {
+    pub fn margin(self) -> Option<Margin> {
+        if let Self::Won(_, margin) = self { Some(margin) } else { None }
+    }
+
     pub fn winner(self) -> Option<RealmId> {
         if let Self::Won(realm, _) = self { Some(realm) } else { None }
     }
@@ -91,11 +140,24 @@ impl Stake {
     pub fn in_the_field(self) -> bool {
         matches!(self, Self::Ground | Self::Approach)
     }
+
+    pub fn at_the_walls(self) -> bool {
+        matches!(self, Self::Walls | Self::Sally)
+    }
 }
 
 impl Side {
     pub fn new(realm: RealmId, force: Option<ForceId>) -> Self {
-        Self { realm, force, points: Vec::new(), effects: Vec::new() }
+        Self { realm, force, others: Vec::new(), caps: BTreeMap::new(), points: Vec::new(), effects: Vec::new() }
+    }
+
+    pub fn forces(&self) -> impl Iterator<Item = ForceId> + '_ {
+        self.force.into_iter().chain(self.others.iter().copied())
+    }
+
+    /// The leader first. A realm with several forces comes several times.
+    pub fn realms(&self) -> impl Iterator<Item = RealmId> + '_ {
+        [self.realm].into_iter().chain(self.others.iter().map(|force| force.realm))
     }
 
     pub fn total(&self) -> Points {
@@ -111,7 +173,26 @@ impl From<ForceId> for Side {
 
 impl Battle {
     pub fn side(&self, realm: RealmId) -> Option<&Side> {
-        self.sides.iter().find(|side| side.realm == realm)
+        self.sides.iter().find(|side| side.realms().any(|on_it| on_it == realm))
+    }
+
+    /// The side that a realm's player has on the table, as its own or as the neutrals' commander.
+    pub fn played_by(&self, realm: RealmId) -> Option<&Side> {
+        self.side(if self.commander == Some(realm) { RealmId::NEUTRAL } else { realm })
+    }
+
+    /// The realms whose players meet at the table.
+    pub fn players(&self) -> Vec<RealmId> {
+        let mut players = Vec::new();
+        for realm in self.sides.iter().flat_map(Side::realms).chain(self.commander) {
+            players.extend((realm != RealmId::NEUTRAL && !players.contains(&realm)).then_some(realm));
+        }
+        players
+    }
+
+    /// Whether it has a neutral side and nobody to play it, so that the bot must fight it.
+    pub fn wants_a_commander(&self) -> bool {
+        self.commander.is_none() && self.side(RealmId::NEUTRAL).is_some()
     }
 
     pub fn winner(&self) -> Option<RealmId> {
@@ -119,6 +200,6 @@ impl Battle {
     }
 
     pub fn forces(&self) -> impl Iterator<Item = ForceId> + '_ {
-        self.sides.iter().filter_map(|side| side.force)
+        self.sides.iter().flat_map(Side::forces)
     }
 }

@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::dice::Subject;
-use super::ids::{DecisionId, ForceId, TerritoryId};
+use super::form::{Form, Tally};
+use super::ids::{DecisionId, ForceId, TerritoryId, UnitId};
+use super::mechanics::hardship::HardshipQuestion;
+use super::mechanics::intrigue::IntrigueQuestion;
+use super::mechanics::supply::SupplyQuestion;
+use super::mechanics::troops::TroopQuestion;
 use super::rulebook::Rolled;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +18,9 @@ pub struct Decision {
     pub subject: Subject,
     /// The first is the default. An owed roll has the one choice `Roll`.
     pub choices: Vec<Choice>,
+    /// What may be typed in place of a choice.
+    #[serde(default)]
+    pub form: Option<Form>,
     pub answer: Option<Answer>,
 }
 
@@ -31,7 +39,13 @@ pub enum Question {
     Drive,
     Dragon,
     Roll { table: String, modifier: i32 },
+    Troops(TroopQuestion),
+    Supply(SupplyQuestion),
+    Hardship(HardshipQuestion),
+    Intrigue(IntrigueQuestion),
 }
+
+nest!(Question { Troops(TroopQuestion), Supply(SupplyQuestion), Hardship(HardshipQuestion), Intrigue(IntrigueQuestion) });
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
@@ -39,6 +53,23 @@ pub enum Choice {
     Scenario(String),
     Territory(TerritoryId),
     Force(ForceId),
+    /// One of a mechanic's own answers, by its id.
+    Named(String),
+    Number(u32),
+    Percent(u32),
+    Text(String),
+    Unit(ForceId, UnitId),
+    Units(Vec<Tally>),
+    /// From one territory to another.
+    Route(TerritoryId, TerritoryId),
+    /// A foreign character by his place, and by his name if it is known.
+    Person(TerritoryId, Option<String>),
+}
+
+impl Choice {
+    pub fn named<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
+        ids.into_iter().map(|id| Self::Named(id.into())).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,6 +88,8 @@ pub enum Word {
     Lives,
     Died,
     Roll,
+    Garrison,
+    Abandon,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,13 +114,17 @@ impl Question {
             Self::Drive => "drive",
             Self::Dragon => "dragon",
             Self::Roll { table, .. } => table,
+            Self::Troops(question) => question.id(),
+            Self::Supply(question) => question.id(),
+            Self::Hardship(question) => question.id(),
+            Self::Intrigue(question) => question.id(),
         }
     }
 }
 
 impl Word {
     /// The answers that can be given with an order.
-    pub const PLANS: [Self; 4] = [Self::Siege, Self::Assault, Self::Stay, Self::Sally];
+    pub const PLANS: [Self; 6] = [Self::Siege, Self::Assault, Self::Stay, Self::Sally, Self::Garrison, Self::Abandon];
 
     pub fn id(self) -> &'static str {
         match self {
@@ -104,7 +141,14 @@ impl Word {
             Self::Lives => "lives",
             Self::Died => "died",
             Self::Roll => "roll",
+            Self::Garrison => "garrison",
+            Self::Abandon => "abandon",
         }
+    }
+
+    /// Whether choosing it keeps what the realm has.
+    pub fn is_prudent(self) -> bool {
+        self == Self::Garrison
     }
 
     /// Whether choosing it brings on a battle. Computer rulers weigh a question by this alone.

@@ -7,6 +7,12 @@ use super::decisions::{Choice, Question};
 use super::dice::Subject;
 use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
 use super::map::BorderKind;
+use super::mechanics::economy::EconomyFact;
+use super::mechanics::hardship::HardshipFact;
+use super::mechanics::intrigue::IntrigueFact;
+use super::mechanics::supply::SupplyFact;
+use super::mechanics::troops::TroopFact;
+use super::orders::Decree;
 use super::orders::{Order, Verb};
 use super::points::Contribution;
 use super::quick::Account;
@@ -178,6 +184,31 @@ pub enum Fact {
     },
     Fell(RealmId),
     Won(Victory),
+    /// A decree that could no longer be carried out, or paid for, when the turn closed.
+    Struck(Decree),
+    /// A force does something other than it was told.
+    Overruled {
+        force: ForceId,
+        cause: Overruled,
+    },
+    Destroyed {
+        force: ForceId,
+        cause: Rout,
+    },
+    Troops(TroopFact),
+    Economy(EconomyFact),
+    Supply(SupplyFact),
+    Hardship(HardshipFact),
+    Intrigue(IntrigueFact),
+}
+
+nest!(Fact { Troops(TroopFact), Economy(EconomyFact), Supply(SupplyFact), Hardship(HardshipFact), Intrigue(IntrigueFact) });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Overruled {
+    FalseOrders,
+    Fleeing,
 }
 
 /// An opposed roll from one side's point of view, with each throw of those that were tied.
@@ -198,6 +229,11 @@ pub enum Hindrance {
     Friend(RealmId),
     GaveWay(RealmId),
     MetEnemy,
+    /// An enemy was coming the other way.
+    Clash(RealmId),
+    /// Two others were fighting on the border of the place.
+    BorderBattle,
+    Stuck(Rolled),
 }
 
 /// Why a force did not finish its work.
@@ -222,6 +258,14 @@ pub enum Rout {
     NoCoast,
     /// Its ship was dissolved, or is no longer a friend's.
     Stranded,
+    /// It has no troops left.
+    WipedOut,
+    Broken,
+    Disaster,
+    Starved,
+    /// An enemy took the settlement that it stood by.
+    Overrun,
+    NoRefuge,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

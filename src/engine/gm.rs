@@ -3,13 +3,16 @@
 use super::battle::{Battle, Side, Stake};
 use super::decisions::{Answer, Choice, Decision, Question, Word};
 use super::dice::{Dice, Key, Roll, Subject, Throw};
-use super::events::{Duel, Event, Fact, Rout, Setback};
-use super::ids::{BattleId, DecisionId, ForceId, RealmId, TerritoryId};
+use super::events::{Duel, Event, Fact, Overruled, Rout, Setback};
+use super::form::Form;
+use super::ids::{BattleId, DecisionId, ForceId, ForceKind, RealmId, TerritoryId};
 use super::knowledge;
 use super::mechanics::Task;
-use super::orders::Verb;
+use super::orders::{Instruction, Order, Verb};
+use super::points::{Points, total};
+use super::purse::Item;
 use super::rulebook::{Fog, Rolled, Rules};
-use super::state::State;
+use super::state::{Conduct, State};
 use super::world::Place;
 
 pub(super) struct Gm<'a> {
@@ -34,6 +37,10 @@ impl Opposed {
         let (_, own) = rivals.remove(contender);
         Duel { name: self.name.into(), own, rivals, won: self.winner == Some(contender) }
     }
+}
+
+fn unmodified(contenders: &[ForceId]) -> Vec<(ForceId, i64)> {
+    contenders.iter().map(|&force| (force, 0)).collect()
 }
 
 /// Dice.
@@ -88,23 +95,29 @@ impl Gm<'_> {
 
     /// Each contender throws a d6, and those tied for the highest throw again.
     pub fn opposed(&mut self, name: &'static str, contenders: &[ForceId]) -> Opposed {
+        self.opposed_with(name, &unmodified(contenders))
+    }
+
+    /// The same, with a modifier for each contender.
+    pub fn opposed_with(&mut self, name: &'static str, contenders: &[(ForceId, i64)]) -> Opposed {
         self.contest(name, contenders, true)
     }
 
     /// An opposed roll in which a tie stands.
     pub fn opposed_once(&mut self, name: &'static str, contenders: &[ForceId]) -> Opposed {
-        self.contest(name, contenders, false)
+        self.contest(name, &unmodified(contenders), false)
     }
 
-    fn contest(&mut self, name: &'static str, contenders: &[ForceId], break_ties: bool) -> Opposed {
-        let mut throws: Vec<_> = contenders.iter().map(|force| (force.realm, Vec::new())).collect();
+    fn contest(&mut self, name: &'static str, contenders: &[(ForceId, i64)], break_ties: bool) -> Opposed {
+        let mut throws: Vec<_> = contenders.iter().map(|(force, _)| (force.realm, Vec::new())).collect();
         let mut leaders: Vec<usize> = (0..contenders.len()).collect();
         while leaders.len() > 1 {
             for &leader in &leaders {
-                throws[leader].1.push(self.throw(name, contenders[leader], Throw::D6));
+                throws[leader].1.push(self.throw(name, contenders[leader].0, Throw::D6));
             }
-            let best = leaders.iter().map(|&leader| throws[leader].1.last()).max().flatten().copied();
-            leaders.retain(|&leader| throws[leader].1.last().copied() == best);
+            let score = |leader: usize| throws[leader].1.last().map(|roll| roll + contenders[leader].1);
+            let best = leaders.iter().map(|&leader| score(leader)).max().flatten();
+            leaders.retain(|&leader| score(leader) == best);
             if !break_ties {
                 break;
             }
@@ -115,12 +128,12 @@ impl Gm<'_> {
 
 /// Reports, questions and the agenda.
 impl Gm<'_> {
-    pub fn tell(&mut self, realm: RealmId, fact: Fact) {
-        self.events.push(Event { turn: self.state.turn, to: Some(realm), fact });
+    pub fn tell(&mut self, realm: RealmId, fact: impl Into<Fact>) {
+        self.events.push(Event { turn: self.state.turn, to: Some(realm), fact: fact.into() });
     }
 
-    pub fn announce(&mut self, fact: Fact) {
-        self.events.push(Event { turn: self.state.turn, to: None, fact });
+    pub fn announce(&mut self, fact: impl Into<Fact>) {
+        self.events.push(Event { turn: self.state.turn, to: None, fact: fact.into() });
     }
 
     /// A place as a public announcement may give it.
@@ -134,16 +147,41 @@ impl Gm<'_> {
     }
 
     /// Puts a question, unless it has one answer or the force's order answered it in advance.
-    pub fn ask(&mut self, realm: RealmId, subject: Subject, question: Question, choices: Vec<Choice>) -> DecisionId {
+    pub fn ask(
+        &mut self,
+        realm: RealmId,
+        subject: Subject,
+        question: impl Into<Question>,
+        choices: Vec<Choice>,
+    ) -> DecisionId {
+        self.ask_with(realm, subject, question, choices, None)
+    }
+
+    /// The same, for a question that also takes a typed answer.
+    pub fn ask_with(
+        &mut self,
+        realm: RealmId,
+        subject: Subject,
+        question: impl Into<Question>,
+        choices: Vec<Choice>,
+        form: Option<Form>,
+    ) -> DecisionId {
         let plan = subject.force.and_then(|force| self.state.order(force).plan).map(Choice::Word);
         let known = match choices.as_slice() {
-            [only] if *only != Word::Roll.into() => Some(only.clone()),
+            [only] if *only != Word::Roll.into() && form.is_none() => Some(only.clone()),
             _ => plan.filter(|plan| choices.contains(plan)),
         };
         let serial = self.state.counters.decisions.entry(realm).or_default();
         *serial += 1;
         let id = DecisionId { realm, serial: *serial };
-        self.state.decisions.push(Decision { id, question, subject, choices, answer: known.map(Answer::Chose) });
+        self.state.decisions.push(Decision {
+            id,
+            question: question.into(),
+            subject,
+            choices,
+            form,
+            answer: known.map(Answer::Chose),
+        });
         id
     }
 
@@ -190,6 +228,30 @@ impl Gm<'_> {
 
 /// The verbs that change the world.
 impl Gm<'_> {
+    pub fn strength(&self, force: ForceId) -> Points {
+        total(&self.rules.strength(&self.state, force))
+    }
+
+    pub fn enlist(&mut self, realm: RealmId, kind: ForceKind, at: TerritoryId, points: Points) -> ForceId {
+        let force = self.state.world.enlist(realm, kind, at, points);
+        self.state.world[force].raised = self.state.turn;
+        force
+    }
+
+    /// Gives a force another order before it has moved, and pays back what its own had cost.
+    pub fn overrule(&mut self, force: ForceId, order: Order, cause: Overruled) {
+        let deed = self.state.deed(force);
+        let (paid, own) = (std::mem::take(&mut deed.paid), std::mem::replace(&mut deed.order, order));
+        (deed.path, deed.conduct) = (order.path(), Conduct::Stayed);
+        self.post(force.realm, paid, Item::Order(Instruction::Order(force, own)));
+        self.tell(force.realm, Fact::Overruled { force, cause });
+    }
+
+    pub fn destroy(&mut self, force: ForceId, cause: Rout) {
+        self.tell(force.realm, Fact::Destroyed { force, cause });
+        self.disband(force);
+    }
+
     /// Moves a force, with any banner aboard it.
     pub fn relocate(&mut self, id: ForceId, to: TerritoryId) {
         let force = &mut self.state.world[id];
@@ -233,6 +295,7 @@ impl Gm<'_> {
     /// Takes a force off the map, with any banner aboard it, until it can form again.
     pub fn scatter(&mut self, id: ForceId, cause: Rout) {
         let at_sea = self.state.world[id].carrier().is_some();
+        self.state.world[id].came_from = self.state.world[id].at();
         self.station(id, Place::Scattered { at_sea });
         self.tell(id.realm, Fact::Scattered { force: id, cause });
         if let Some(cargo) = self.cargo(id) {
@@ -246,15 +309,31 @@ impl Gm<'_> {
             self.scatter(cargo, Rout::Stranded);
         }
         self.state.world.forces.remove(&id);
+        self.state.deeds.remove(&id);
     }
 
     /// Sets a battle, to be announced once every side's points are known. The defender comes first.
     pub fn declare(&mut self, at: TerritoryId, stake: Stake, scenario: &str, sides: Vec<Side>) {
-        for force in sides.iter().filter_map(|side| side.force) {
+        for force in sides.iter().flat_map(Side::forces) {
             self.state.deed(force).fought = true;
         }
         self.state.counters.battles += 1;
         let id = BattleId(self.state.counters.battles);
-        self.state.battles.push(Battle { id, at, stake, scenario: scenario.into(), sides, outcome: None });
+        let mut battle = Battle {
+            id,
+            at,
+            stake,
+            scenario: scenario.into(),
+            sides,
+            outcome: None,
+            commander: None,
+            effects: Vec::new(),
+        };
+        if battle.wants_a_commander() {
+            let mut uninvolved = self.state.world.living();
+            uninvolved.retain(|&realm| battle.side(realm).is_none());
+            battle.commander = self.pick("commander", at, &uninvolved);
+        }
+        self.state.battles.push(battle);
     }
 }

@@ -30,7 +30,20 @@ id!(
     BattleId(u32)
 );
 
+id!(
+    /// A unit's number within its force, which holds until the list is next changed.
+    #[derive(Default)]
+    UnitId(u32)
+);
+id!(
+    /// Counted from 1 by each captor.
+    PrisonerId(u32)
+);
+
 impl RealmId {
+    /// Stands for natives and neutral garrisons as a side in a battle. It has no seat, land or forces.
+    pub const NEUTRAL: Self = Self(u8::MAX);
+
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -47,7 +60,33 @@ impl TerritoryId {
 pub enum ForceKind {
     #[default]
     Banner,
+    /// A banner, where the rules call it an army.
+    Army,
+    /// Troops with no leader.
+    Detachment,
     Fleet,
+}
+
+impl ForceKind {
+    pub const ALL: [Self; 4] = [Self::Banner, Self::Army, Self::Detachment, Self::Fleet];
+
+    /// As it is typed. No two begin with the same letter.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Banner => "banner",
+            Self::Army => "army",
+            Self::Detachment => "detachment",
+            Self::Fleet => "fleet",
+        }
+    }
+
+    pub fn letter(self) -> &'static str {
+        &self.id()[..1]
+    }
+
+    pub fn marches(self) -> bool {
+        self != Self::Fleet
+    }
 }
 
 /// Written `0b2` for the first realm's 2nd Banner, so that it can be a JSON key. Numbers are never reused.
@@ -60,14 +99,15 @@ pub struct ForceId {
 }
 
 impl ForceId {
+    /// The engine calls any force that marches a banner, whatever its rulebook calls it.
     pub fn is_banner(self) -> bool {
-        self.kind == ForceKind::Banner
+        self.kind.marches()
     }
 }
 
 impl fmt::Display for ForceId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}{}", self.realm.0, if self.is_banner() { 'b' } else { 'f' }, self.number)
+        write!(f, "{}{}{}", self.realm.0, self.kind.letter(), self.number)
     }
 }
 
@@ -75,12 +115,11 @@ impl FromStr for ForceId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let read = |(letter, kind)| {
-            let (realm, number) = text.split_once::<char>(letter)?;
+        let read = |kind: ForceKind| {
+            let (realm, number) = text.split_once(kind.letter())?;
             Some(Self { realm: RealmId(realm.parse().ok()?), kind, number: number.parse().ok()? })
         };
-        let kinds = [('b', ForceKind::Banner), ('f', ForceKind::Fleet)];
-        kinds.into_iter().find_map(read).ok_or_else(|| format!("`{text}` is no force id"))
+        ForceKind::ALL.into_iter().find_map(read).ok_or_else(|| format!("`{text}` is no force id"))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ids::{ForceId, RealmId, TerritoryId};
 use super::rulebook::{Fog, Rules};
 use super::state::State;
-use super::world::{Force, Land, Place, World};
+use super::world::{Force, Land, Place};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Knowledge {
@@ -33,11 +33,13 @@ impl Trace {
     }
 }
 
-/// The territories in and next to a realm's own and allied territories and forces.
-pub(super) fn sight(rules: &Rules, world: &World, realm: RealmId) -> BTreeSet<TerritoryId> {
-    let mut seen = BTreeSet::new();
+/// The territories in and next to a realm's own and allied territories and forces, and one further from a lookout.
+pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> BTreeSet<TerritoryId> {
+    let (world, mut seen) = (&state.world, BTreeSet::new());
     for &friend in std::iter::once(&realm).chain(&world[realm].allies) {
         let lands = world.lands_of(friend).map(|(at, _)| at);
+        let lookouts = rules.mechanics.active().flat_map(|mechanic| mechanic.lookouts(state, friend));
+        let lands = lands.chain(lookouts.flat_map(|at| rules.map.neighbours(at)));
         for post in lands.chain(world.forces_of(friend).filter_map(Force::at)) {
             seen.insert(post);
             seen.extend(rules.map.neighbours(post));
@@ -49,7 +51,7 @@ pub(super) fn sight(rules: &Rules, world: &World, realm: RealmId) -> BTreeSet<Te
 pub(super) fn remember(rules: &Rules, state: &mut State) {
     if rules.fog != Fog::Open {
         for realm in state.world.living() {
-            note(state, realm, &sight(rules, &state.world, realm));
+            note(state, realm, &sight(rules, state, realm));
         }
     }
 }

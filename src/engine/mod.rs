@@ -1,9 +1,22 @@
 //! The game master: pure rules, with no clock, I/O or unordered collection.
 
+/// Lets a family of mechanics keep its facts, questions or notes in an enum of its own, inside a shared one.
+macro_rules! nest {
+    ($outer:ty { $($variant:ident($inner:ty)),* }) => {
+        $(impl From<$inner> for $outer {
+            fn from(inner: $inner) -> Self {
+                Self::$variant(inner)
+            }
+        })*
+    };
+}
+
 pub mod battle;
 pub mod decisions;
+pub mod decrees;
 pub mod dice;
 pub mod events;
+pub mod form;
 mod gm;
 pub mod ids;
 mod knowledge;
@@ -14,7 +27,9 @@ pub mod notation;
 pub mod offers;
 pub mod orders;
 pub mod points;
+pub mod purse;
 pub mod quick;
+pub mod roster;
 pub mod rulebook;
 pub mod ruler;
 pub mod state;

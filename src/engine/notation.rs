@@ -1,16 +1,17 @@
-//! Orders as people type them: `FORCE VERB [TERRITORY] [PLAN]`.
+//! Orders as people type them: `FORCE VERB [TERRITORY] [PLAN]`, or for a decree `[FORCE] VERB [TARGET] [AMOUNT]`.
 
 use super::decisions::Word;
-use super::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use super::decrees::Target;
+use super::ids::{ForceId, RealmId, TerritoryId};
+use super::mechanics::intrigue::prisoner_name;
 use super::names::{self, Miss, fold};
 use super::offers;
 use super::orders::{Decree, Instruction, Order, Verb};
 use super::rulebook::Rules;
 use super::view::View;
 
-const ASSIGN: &str = "assign";
-const BREAK: &str = "break";
-const GIVE_WAY: &str = "give-way";
+/// No order needs more, and each costs a try.
+const MOST_WORDS: usize = 40;
 
 /// Why an order cannot be given. It tells nothing that is not in the realm's view.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +31,11 @@ pub enum Slip {
     },
     NoTroops(TerritoryId),
     NotAnAlly(RealmId),
+    /// No such decree is on offer, or it lacks its amount. `could` are those with its verb that are.
+    NotOffered {
+        verb: &'static str,
+        could: Vec<Decree>,
+    },
 }
 
 /// The name that players know a force by, such as "2nd Banner".
@@ -41,7 +47,7 @@ pub fn force_name(id: ForceId) -> String {
         (_, 3) => "rd",
         _ => "th",
     };
-    format!("{}{suffix} {}", id.number, if id.is_banner() { "Banner" } else { "Fleet" })
+    format!("{}{suffix} {}{}", id.number, id.kind.letter().to_uppercase(), &id.kind.id()[1..])
 }
 
 /// Reads orders for the realm whose view it is.
@@ -57,19 +63,15 @@ impl Reader<'_> {
     pub fn force(&self, typed: &str) -> Result<ForceId, Slip> {
         let ids = || self.view.forces.iter().map(|own| own.force.id);
         let aliases = self.aliases.iter().filter(|(_, id)| ids().any(|own| own == *id)).cloned();
-        let proper = names::find(typed, aliases.chain(ids().map(|id| (force_name(id), id))));
+        let given = self.view.forces.iter().filter_map(|own| Some((own.force.name.clone()?, own.force.id)));
+        let proper = names::find(typed, aliases.chain(ids().map(|id| (force_name(id), id))).chain(given));
         let short = |id: &ForceId| {
-            let (number, name) = (id.number, force_name(*id));
-            let forms = match id.kind {
-                ForceKind::Banner => vec![
-                    format!("banner{number}"),
-                    format!("b{number}"),
-                    number.to_string(),
-                    name.replace(" Banner", ""),
-                    format!("{}{number}", self.view.name(id.realm)),
-                ],
-                ForceKind::Fleet => vec![format!("fleet{number}"), format!("f{number}")],
-            };
+            let (number, kind) = (id.number, id.kind);
+            let mut forms = vec![format!("{}{number}", kind.id()), format!("{}{number}", kind.letter())];
+            if kind == self.rules.book.force {
+                let ordinal = force_name(*id).split(' ').take(1).collect();
+                forms.extend([number.to_string(), ordinal, format!("{}{number}", self.view.name(id.realm))]);
+            }
             forms.iter().any(|form| fold(form) == fold(typed))
         };
         proper.or_else(|miss| ids().find(short).ok_or(Slip::UnknownForce(miss)))
@@ -99,64 +101,137 @@ impl Reader<'_> {
     }
 
     pub fn decree(&self, decree: Decree) -> Result<Instruction, Slip> {
+        let could = self.offered(decree.parts().verb);
         match decree {
-            _ if offers::decrees(self.rules, self.view).contains(&decree) => Ok(Instruction::Decree(decree)),
+            _ if could.iter().any(|it| it.with_amount(0) == decree.with_amount(0)) => Ok(Instruction::Decree(decree)),
             Decree::Assign { from, .. } => Err(Slip::NoTroops(from)),
             Decree::Break(realm) | Decree::GiveWay(realm) => Err(Slip::NotAnAlly(realm)),
+            _ => Err(Slip::NotOffered { verb: decree.parts().verb, could }),
         }
     }
 
-    /// One line of orders. Besides a force's order it may be `FORCE assign TERRITORY`, `break REALM` or
-    /// `give-way REALM`.
+    fn offered(&self, verb: &str) -> Vec<Decree> {
+        offers::decrees(self.rules, self.view).into_iter().filter(|decree| decree.parts().verb == verb).collect()
+    }
+
+    /// One line of orders. A name may hold a word that is also a verb, so each such word is tried in turn. A verb may
+    /// be typed as two words, as in "build road".
     pub fn line(&self, text: &str) -> Result<Instruction, Slip> {
-        let words: Vec<&str> = text.split([' ', '\t', ',', ':']).filter(|word| !fold(word).is_empty()).collect();
-        let (before, verb, mut after) = split_at_verb(&words).ok_or_else(|| self.no_verb(text, &words))?;
-        if after.len() > 1 && matches!(fold(after[0]).as_str(), "to" | "with") {
-            after = &after[1..];
+        let words = text.split([' ', '\t', ',', ':']).filter(|word| !fold(word).is_empty());
+        let (words, decrees): (Vec<&str>, _) = (words.take(MOST_WORDS).collect(), self.rules.decree_verbs());
+        let mut slip = None;
+        for (start, end) in (0..words.len()).flat_map(|start| [(start, start + 2), (start, start + 1)]) {
+            let Some(typed) = words.get(start..end).map(|verb| fold(&verb.concat())) else { continue };
+            let (before, mut after) = (words[..start].join(" "), &words[end..]);
+            if after.len() > 1 && matches!(fold(after[0]).as_str(), "to" | "with" | "into" | "at" | "in" | "on") {
+                after = &after[1..];
+            }
+            let order = Verb::ALL.into_iter().find(|verb| fold(verb.id()) == typed);
+            let read = match (decrees.iter().find(|verb| fold(verb) == typed), order) {
+                (Some(verb), order)
+                    if before.is_empty() || order.is_none_or(|it| !self.rules.verbs().contains(&it)) =>
+                {
+                    self.decree_line(&before, verb, after)
+                }
+                (_, Some(verb)) => self.order_line(&before, verb, after),
+                _ => continue,
+            };
+            match read {
+                Ok(line) => return Ok(line),
+                Err(found) => slip = slip.or(Some(found)),
+            }
         }
-        if verb == BREAK || verb == GIVE_WAY {
-            let realm = self.realm(&after.join(" "))?;
-            return self.decree(if verb == BREAK { Decree::Break(realm) } else { Decree::GiveWay(realm) });
-        }
-        let force = self.force(&before.join(" "))?;
-        let Some(verb) = Verb::ALL.into_iter().find(|known| known.id() == verb) else {
-            return self.decree(Decree::Assign { from: self.territory(&after.join(" "))?, banner: force });
-        };
+        Err(slip.unwrap_or_else(|| self.no_verb(text, &words)))
+    }
+
+    fn order_line(&self, force: &str, verb: Verb, after: &[&str]) -> Result<Instruction, Slip> {
+        let force = self.force(force)?;
         let plan = after.last().and_then(|last| Word::PLANS.into_iter().find(|plan| plan.id() == fold(last)));
         let target = after[..after.len() - usize::from(plan.is_some())].join(" ");
         let to = (!target.is_empty()).then(|| self.territory(&target)).transpose()?;
         Ok(Instruction::Order(force, Order { plan, ..self.order(force, verb, to)? }))
     }
 
+    /// A force or a target that is left out will do if only one is on offer. "1,500" comes as two words.
+    fn decree_line(&self, force: &str, verb: &'static str, mut after: &[&str]) -> Result<Instruction, Slip> {
+        let could = self.offered(verb);
+        let (sample, mut digits) = (could.first().map(|decree| decree.parts()), String::new());
+        let force = sample
+            .and_then(|parts| parts.force)
+            .filter(|_| !force.is_empty())
+            .map(|_| self.force(force))
+            .transpose()?;
+        if sample.is_some_and(|parts| parts.amount.is_some()) {
+            let unit = after.last().is_some_and(|word| matches!(fold(word).as_str(), "points" | "point" | "pts"));
+            after = &after[..after.len() - usize::from(unit)];
+            while let [rest @ .., last] = after
+                && last.bytes().all(|byte| byte.is_ascii_digit())
+                && matches!(digits.len(), 0 | 3 | 6)
+            {
+                (digits, after) = (format!("{last}{digits}"), rest);
+            }
+        }
+        let named = after.join(" ");
+        let target = match sample.and_then(|parts| parts.target).filter(|_| !named.is_empty()) {
+            None => None,
+            Some(Target::Territory(_)) => Some(Target::Territory(self.territory(&named)?)),
+            Some(Target::Realm(_)) => Some(Target::Realm(self.realm(&named)?)),
+            Some(Target::Force(_)) => Some(Target::Force(self.force(&named)?)),
+            Some(Target::Prisoner(_)) => {
+                let mut held = could.iter().filter_map(|decree| decree.parts().target);
+                held.find(|&it| fold(&target_name(self.rules, self.view, it)) == fold(&named))
+            }
+        };
+        let fits = |decree: &&Decree| {
+            let parts = decree.parts();
+            (force.is_none() || parts.force == force)
+                && (named.is_empty() || (target.is_some() && parts.target == target))
+        };
+        let mut fitting: Vec<_> = could.iter().filter(fits).map(|decree| decree.with_amount(0)).collect();
+        fitting.dedup();
+        match (&fitting[..], digits.parse()) {
+            (&[decree], Ok(amount)) => Ok(Instruction::Decree(decree.with_amount(amount))),
+            (&[decree], _) if decree.parts().amount.is_none() => Ok(Instruction::Decree(decree)),
+            _ => Err(Slip::NotOffered { verb, could }),
+        }
+    }
+
     fn no_verb(&self, text: &str, words: &[&str]) -> Slip {
-        let verbs = self.rules.verbs();
-        let guess = |word: &&str| names::find(word, verbs.iter().map(|verb| (verb.id(), ()))).err()?.nearest;
+        let verbs: Vec<_> = self.rules.verbs().into_iter().map(Verb::id).chain(self.rules.decree_verbs()).collect();
+        let guess = |word: &&str| names::find(word, verbs.iter().map(|verb| (verb, ()))).err()?.nearest;
         Slip::NoVerb(Miss { typed: text.trim().into(), nearest: words.iter().skip(1).find_map(guess) })
     }
 }
 
-/// A verb may be typed as two words, as in "build road".
-fn split_at_verb<'w, 't>(words: &'w [&'t str]) -> Option<(&'w [&'t str], &'static str, &'w [&'t str])> {
-    let verbs = Verb::ALL.map(Verb::id).into_iter().chain([ASSIGN, BREAK, GIVE_WAY]);
-    (0..words.len()).flat_map(|start| [(start, start + 2), (start, start + 1)]).find_map(|(start, end)| {
-        let typed = fold(&words.get(start..end)?.concat());
-        let verb = verbs.clone().find(|verb| fold(verb) == typed)?;
-        Some((&words[..start], verb, &words[end..]))
-    })
+fn target_name(rules: &Rules, view: &View, target: Target) -> String {
+    match target {
+        Target::Territory(at) => rules.map[at].name.clone(),
+        Target::Realm(realm) => view.name(realm).into(),
+        Target::Force(force) => force_name(force),
+        Target::Prisoner(id) => prisoner_name(view, id),
+    }
 }
 
 /// An instruction as `Reader::line` reads it back.
 pub fn write(rules: &Rules, view: &View, instruction: Instruction) -> String {
-    let place = |at: TerritoryId| rules.map[at].name.as_str();
-    match instruction {
-        Instruction::Order(force, order) => {
-            let words = [Some(order.verb.id()), order.to.map(place), order.plan.map(Word::id)];
-            format!("{} {}", force_name(force), words.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    let words = match instruction {
+        Instruction::Order(force, Order { verb, to, plan, .. }) => {
+            let to = to.map(|to| rules.map[to].name.clone());
+            vec![Some(force_name(force)), Some(verb.id().into()), to, plan.map(|plan| plan.id().into())]
         }
-        Instruction::Decree(Decree::Assign { from, banner }) => {
-            format!("{} {ASSIGN} {}", force_name(banner), place(from))
+        Instruction::Decree(decree) => {
+            let parts = decree.parts();
+            let link = match decree {
+                Decree::Break(_) | Decree::Combine { .. } => Some("with"),
+                Decree::GiveWay(_) => Some("to"),
+                Decree::Spy(_) => Some("on"),
+                Decree::Found { .. } => Some("at"),
+                _ => None,
+            };
+            let (target, amount) =
+                (parts.target.map(|it| target_name(rules, view, it)), parts.amount.map(|it| it.to_string()));
+            vec![parts.force.map(force_name), Some(parts.verb.into()), link.map(String::from), target, amount]
         }
-        Instruction::Decree(Decree::Break(realm)) => format!("{BREAK} with {}", view.name(realm)),
-        Instruction::Decree(Decree::GiveWay(realm)) => format!("{GIVE_WAY} to {}", view.name(realm)),
-    }
+    };
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

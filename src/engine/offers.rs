@@ -3,7 +3,7 @@
 
 use super::decisions::Word;
 use super::ids::{ForceId, TerritoryId};
-use super::orders::{Decree, Order, Sheet};
+use super::orders::{Decree, Instruction, Order, Sheet};
 use super::rulebook::Rules;
 use super::view::View;
 use super::world::Force;
@@ -33,6 +33,10 @@ pub enum Gist {
     Disembark,
     /// Seeks battle, at `order.to` if it has one.
     Strike,
+    /// Takes the settlement where the force stands.
+    Seize,
+    /// Matters only to a roster or on the table.
+    Paperwork,
 }
 
 /// An order that is allowed, but probably not what its giver meant.
@@ -62,6 +66,35 @@ pub enum Warning {
     NoPartner {
         force: ForceId,
     },
+    /// Too few troops are left behind to keep the region.
+    Ungarrisoned {
+        force: ForceId,
+        at: TerritoryId,
+    },
+    /// The force will run on whatever its order, unless it is rallied.
+    Fleeing {
+        force: ForceId,
+    },
+}
+
+/// Why a sheet is refused, though each line of it is on offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objection {
+    TooDear {
+        cost: u32,
+        balance: u32,
+    },
+    /// The decree's amount must be from `least` to `most`, and a multiple of `step`.
+    Amount {
+        decree: Decree,
+        least: u32,
+        most: u32,
+        step: u32,
+    },
+    /// The most forces that a realm may have.
+    TooMany(usize),
+    /// A force that is joining another can do nothing else.
+    Merging(ForceId),
 }
 
 impl Warning {
@@ -72,6 +105,8 @@ impl Warning {
             | Self::Rivals { force, .. }
             | Self::AllyThere { force, .. }
             | Self::LiftsSiege { force, .. }
+            | Self::Ungarrisoned { force, .. }
+            | Self::Fleeing { force }
             | Self::NoPartner { force } => force,
         }
     }
@@ -98,8 +133,41 @@ pub fn allows(rules: &Rules, view: &View, force: &Force, order: Order) -> bool {
     offers(rules, view, force).iter().any(|offer| offer.order == Order { plan: None, ..order })
 }
 
+/// One that has an amount is listed for a few, and may be given for any that draws no objection.
 pub fn decrees(rules: &Rules, view: &View) -> Vec<Decree> {
-    rules.mechanics.active().flat_map(|mechanic| mechanic.decrees(view)).collect()
+    rules.mechanics.active().flat_map(|mechanic| mechanic.decrees(rules, view)).collect()
+}
+
+pub fn price(rules: &Rules, view: &View, line: Instruction) -> u32 {
+    rules.mechanics.active().map(|mechanic| mechanic.price(rules, view, line)).fold(0, u32::saturating_add)
+}
+
+pub fn cost(rules: &Rules, view: &View, sheet: &Sheet) -> u32 {
+    sheet.lines().map(|line| price(rules, view, line)).fold(0, u32::saturating_add)
+}
+
+/// What the purse would hold once the sheet is paid for.
+pub fn left(rules: &Rules, view: &View, sheet: &Sheet) -> u32 {
+    view.purse.balance.saturating_sub(cost(rules, view, sheet))
+}
+
+/// Why a sheet is refused, if it is.
+pub fn objection(rules: &Rules, view: &View, sheet: &Sheet) -> Option<Objection> {
+    let (cost, balance) = (cost(rules, view, sheet), view.purse.balance);
+    let broken = rules.mechanics.active().find_map(|mechanic| mechanic.objection(rules, view, sheet));
+    broken.or((cost > balance).then_some(Objection::TooDear { cost, balance }))
+}
+
+/// Writes a line on a sheet, unless the sheet would then be refused.
+pub fn write(rules: &Rules, view: &View, sheet: &mut Sheet, line: Instruction) -> Result<(), Objection> {
+    let mut tried = sheet.clone();
+    tried.write(line);
+    objection(rules, view, &tried).map_or(Ok(()), Err).map(|()| *sheet = tried)
+}
+
+/// Whether a line is worth showing in a menu, beside what is on the sheet already.
+pub fn admits(rules: &Rules, view: &View, sheet: &Sheet, line: Instruction) -> bool {
+    write(rules, view, &mut sheet.clone(), line).is_ok()
 }
 
 pub fn warnings(rules: &Rules, view: &View, sheet: &Sheet) -> Vec<Warning> {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::decisions::Word;
-use super::ids::{ForceId, RealmId, TerritoryId};
+pub use super::decrees::Decree;
+use super::ids::{ForceId, TerritoryId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -23,10 +24,15 @@ pub enum Verb {
     BuildBridge,
     BuildRoad,
     Explore,
+    ForceMarch,
+    ScoutTerrain,
+    Take,
+    Reorganize,
+    Transfer,
 }
 
 impl Verb {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 17] = [
         Self::Hold,
         Self::Move,
         Self::Fortify,
@@ -39,6 +45,11 @@ impl Verb {
         Self::BuildBridge,
         Self::BuildRoad,
         Self::Explore,
+        Self::ForceMarch,
+        Self::ScoutTerrain,
+        Self::Take,
+        Self::Reorganize,
+        Self::Transfer,
     ];
 
     /// As players type it.
@@ -56,7 +67,17 @@ impl Verb {
             Self::BuildBridge => "build-bridge",
             Self::BuildRoad => "build-road",
             Self::Explore => "explore",
+            Self::ForceMarch => "force-march",
+            Self::ScoutTerrain => "scout-terrain",
+            Self::Take => "take",
+            Self::Reorganize => "reorganize",
+            Self::Transfer => "transfer",
         }
+    }
+
+    /// Whether a force goes to the place that the order names, rather than acting on it from where it stands.
+    pub fn travels(self) -> bool {
+        !matches!(self, Self::Scout | Self::ScoutTerrain | Self::Transfer)
     }
 }
 
@@ -66,15 +87,30 @@ pub struct Order {
     pub verb: Verb,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<TerritoryId>,
-    /// The territory passed through, on a move of two steps.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub via: Option<TerritoryId>,
+    /// The territories passed through, on a move of several steps.
+    #[serde(default, skip_serializing_if = "is_direct")]
+    pub via: Via,
     /// An answer given in advance to a question that the order may raise, such as "assault or starve?".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Word>,
 }
 
+/// One fewer than `Order::MOST_STEPS`. An expression for the length crashes rustc 1.95.
+type Via = [Option<TerritoryId>; 3];
+
+fn is_direct(via: &Via) -> bool {
+    via[0].is_none()
+}
+
 impl Order {
+    pub const MOST_STEPS: usize = 4;
+
+    /// A move through these territories, to the last of them.
+    pub fn along(verb: Verb, path: &[TerritoryId]) -> Self {
+        let via = std::array::from_fn(|step| path.get(step).copied().filter(|_| step + 1 < path.len()));
+        Self { to: path.last().copied(), via, ..Self::new(verb) }
+    }
+
     pub fn new(verb: Verb) -> Self {
         Self { verb, ..Self::default() }
     }
@@ -85,24 +121,12 @@ impl Order {
 
     /// The territories that the force would enter, in order.
     pub fn path(&self) -> Vec<TerritoryId> {
-        if self.verb == Verb::Scout { Vec::new() } else { self.via.into_iter().chain(self.to).collect() }
+        self.via.into_iter().chain([self.to]).flatten().filter(|_| self.verb.travels()).collect()
     }
 }
 
-/// An order of the realm as a whole, which uses up no force's turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Decree {
-    /// Sends a territory's troops to this banner.
-    Assign { from: TerritoryId, banner: ForceId },
-    /// Ends an alliance as the orders are carried out.
-    Break(RealmId),
-    /// Lets an ally go first wherever both head for one territory.
-    GiveWay(RealmId),
-}
-
 /// One line of a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Instruction {
     Order(ForceId, Order),
     Decree(Decree),
@@ -121,12 +145,16 @@ impl Sheet {
         match instruction {
             Instruction::Order(force, order) => drop(self.orders.insert(force, order)),
             Instruction::Decree(decree) => {
-                if let Decree::Assign { from, .. } = decree {
-                    self.decrees.retain(|old| !matches!(old, Decree::Assign { from: same, .. } if *same == from));
-                }
+                self.decrees.retain(|old| !old.contradicts(decree));
                 self.decrees.insert(decree);
             }
         }
+    }
+
+    /// The forces' orders, and then the decrees.
+    pub fn lines(&self) -> impl Iterator<Item = Instruction> {
+        let orders = self.orders.iter().map(|(&force, &order)| Instruction::Order(force, order));
+        orders.chain(self.decrees.iter().copied().map(Instruction::Decree))
     }
 
     pub fn order(&self, force: ForceId) -> Order {

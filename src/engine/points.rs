@@ -30,6 +30,9 @@ pub enum Source {
     Walls,
     Garrison,
     Engines,
+    DefensiveForce,
+    Natives,
+    Mercenaries,
 }
 
 impl Source {
@@ -45,4 +48,9 @@ impl Source {
 
 pub fn total(parts: &[Contribution]) -> Points {
     parts.iter().fold(0, |sum, part| sum.saturating_add(part.points))
+}
+
+/// So many parts in so many of an amount, rounded down.
+pub fn share(amount: u32, part: u32, whole: u32) -> u32 {
+    (u64::from(amount) * u64::from(part)).checked_div(whole.into()).map_or(0, |it| it.try_into().unwrap_or(u32::MAX))
 }

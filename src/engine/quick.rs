@@ -25,7 +25,7 @@ pub struct Odds {
 pub struct Account {
     /// A 1 is a draw.
     pub draw_roll: i64,
-    /// Each side's share of the winning die, in percent, in the order that they lie on it.
+    /// Each side's share of the winning die, in percent, in the order that they lie on it. Empty if totals are secret.
     pub chances: Vec<(RealmId, u64)>,
     /// Unless it was drawn: the winner, where the die fell in percent, and the roll for the margin.
     pub win: Option<(RealmId, u64, Rolled)>,
@@ -56,8 +56,12 @@ pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
         verdict = Verdict::Won(battle.sides[winner].realm, margin);
         account.win = Some((battle.sides[winner].realm, (face * 100).div_ceil(sum), roll));
     }
-    for side in &battle.sides {
-        gm.tell(side.realm, Fact::QuickBattle { at: battle.at, account: account.clone() });
+    if gm.rules.hides_totals() {
+        account.chances.clear();
+        account.win.iter_mut().for_each(|(_, fell, _)| *fell = 0);
+    }
+    for realm in battle.players().into_iter().filter(|&realm| battle.side(realm).is_some()) {
+        gm.tell(realm, Fact::QuickBattle { at: battle.at, account: account.clone() });
     }
     verdict
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::battle::Battle;
 use super::decisions::Decision;
 use super::dice::Subject;
-use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
+use super::form::Tally;
+use super::ids::{BattleId, ForceId, RealmId, TerritoryId, UnitId};
 use super::knowledge::Knowledge;
 use super::map::Map;
 use super::mechanics::{Ledgers, Task};
@@ -29,8 +30,14 @@ pub struct State {
     pub(super) agenda: Vec<Task>,
     /// This turn's, answered ones included.
     pub decisions: Vec<Decision>,
-    /// This turn's, decided ones included.
+    /// This round's, decided ones included.
     pub battles: Vec<Battle>,
+    /// Those of this turn's earlier rounds.
+    #[serde(default)]
+    pub fought: Vec<Battle>,
+    /// Whether a battle of this round leads to another.
+    #[serde(default)]
+    pub(super) another_round: bool,
     pub(super) deeds: BTreeMap<ForceId, Deed>,
     pub(super) decrees: BTreeSet<(RealmId, Decree)>,
     pub(super) counters: Counters,
@@ -48,14 +55,20 @@ pub enum Stage {
     Prepare,
     /// One step, for all forces together.
     Move(u8),
-    /// Meetings at sea.
+    /// Meetings at sea, and whoever turns back or flees before a meeting on land.
     Intercept,
     /// Meetings on land: captures, sieges, and which battles there will be.
     Contact,
-    /// Ambushes and support.
+    /// Takes the place of `Contact` in a later round of battles.
+    Pursuit,
+    /// Ambushes, support and the choice of scenario.
     Muster,
     /// Waits for the battles' results.
     Engage,
+    /// What fell on the table.
+    Losses,
+    /// What becomes of the fallen.
+    Casualties,
     Aftermath,
     Retreat,
     /// The work of the forces that stayed.
@@ -67,6 +80,7 @@ pub enum Stage {
 
 /// What one force was told to do this turn, and what became of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Deed {
     pub order: Order,
     /// Where it began the turn.
@@ -76,6 +90,21 @@ pub(super) struct Deed {
     pub conduct: Conduct,
     pub fought: bool,
     pub leaving: Option<Leaving>,
+    /// What its order cost.
+    pub paid: u32,
+    /// Whether an enemy stopped it between two steps.
+    pub cut_short: bool,
+    /// The enemy that it met on a border, and where that enemy stands.
+    pub clash: Option<(ForceId, TerritoryId)>,
+    /// In this round's battle.
+    pub losses: Vec<Tally>,
+    /// If it has just won under a general: his unit, where it has a roster.
+    pub victor: Option<General>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct General {
+    pub unit: Option<UnitId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +124,8 @@ pub(super) enum Leaving {
     StepBack,
     /// The walls that it stood behind are no longer a friend's.
     MarchOut,
+    /// An ally came first.
+    GoBack,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,6 +175,8 @@ impl State {
             agenda: Vec::new(),
             decisions: Vec::new(),
             battles: Vec::new(),
+            fought: Vec::new(),
+            another_round: false,
             deeds: BTreeMap::new(),
             decrees: BTreeSet::new(),
             counters: Counters::default(),
@@ -170,7 +203,12 @@ impl State {
     }
 
     pub fn battle(&self, id: BattleId) -> Option<&Battle> {
-        self.battles.iter().find(|battle| battle.id == id)
+        self.fought.iter().chain(&self.battles).find(|battle| battle.id == id)
+    }
+
+    /// This turn's decrees, if the stage is one of those at which a mechanic carries them out.
+    pub(super) fn decreed(&self, stage: Stage, at: &[Stage]) -> Vec<(RealmId, Decree)> {
+        if at.contains(&stage) { self.decrees.iter().copied().collect() } else { Vec::new() }
     }
 
     pub(super) fn order(&self, force: ForceId) -> Order {

@@ -7,14 +7,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::{Outcome, Verdict};
+use super::battle::{Outcome, Side, Verdict};
 use super::decisions::{Answer, Choice, Question};
 use super::dice::{Dice, Roll};
-use super::events::{Event, Fact};
+use super::events::{Event, Fact, Rout};
 use super::gm::Gm;
-use super::ids::{BattleId, DecisionId, RealmId};
+use super::ids::{BattleId, DecisionId, ForceId, RealmId};
 use super::mechanics::alliances;
-use super::orders::{Order, Sheet, Verb};
+use super::orders::{Instruction, Sheet, Verb};
+use super::points::{Contribution, Source, total};
+use super::purse::Item;
+use super::roster::{self, Unit};
 use super::rulebook::Rules;
 use super::state::{Conduct, Deed, Stage, State, Victory};
 use super::view::View;
@@ -41,6 +44,10 @@ pub enum Input {
         from: RealmId,
         to: RealmId,
     },
+    /// Gives a force a list, in place of any that it had. It takes effect at once.
+    Roster(ForceId, Vec<Unit>),
+    /// Gives a force a name of its owner's choosing, or with an empty one takes it away.
+    Name(ForceId, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +57,7 @@ pub struct Step {
     pub rolls: Vec<Roll>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("Orders are closed for this turn.")]
     OrdersClosed,
@@ -68,6 +75,13 @@ pub enum Refusal {
     NoAlliances,
     #[error("The campaign is over.")]
     Over,
+    #[error("That force is no more.")]
+    NoSuchForce,
+    /// Every rule that the list breaks, in plain text that quotes the list's own names.
+    #[error("{}", .0.join("\n"))]
+    Roster(Vec<String>),
+    #[error("A force's name begins with a letter, has at most {0} characters, and is unlike your other forces' names.")]
+    BadName(usize),
 }
 
 /// Founds the realms on the map's starts and opens turn 1.
@@ -95,6 +109,8 @@ pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> R
         Input::Expire => gm.expire()?,
         Input::Consent { from, to } => alliances::consent(&mut gm, from, to)?,
         Input::Decline { from, to } => alliances::decline(&mut gm, from, to),
+        Input::Roster(force, ref units) => roster::set(&mut gm, force, units)?,
+        Input::Name(force, ref name) => roster::rename(&mut gm, force, name)?,
     }
     // An answer or a result moves nothing until the last is in, so nobody has anything new to remember.
     let unmoved = matches!(input, Input::Answer(..) | Input::Report(..) | Input::Quick(_)) && gm.waits();
@@ -139,10 +155,13 @@ impl<'a> Gm<'a> {
             Stage::Move(step) if self.state.deeds.values().any(|deed| !deed.path.is_empty()) => Stage::Move(step + 1),
             Stage::Move(_) => Stage::Intercept,
             Stage::Intercept => Stage::Contact,
-            Stage::Contact => Stage::Muster,
+            Stage::Contact | Stage::Pursuit => Stage::Muster,
             Stage::Muster => Stage::Engage,
-            Stage::Engage => Stage::Aftermath,
+            Stage::Engage => Stage::Losses,
+            Stage::Losses => Stage::Casualties,
+            Stage::Casualties => Stage::Aftermath,
             Stage::Aftermath => Stage::Retreat,
+            Stage::Retreat if self.state.another_round => Stage::Pursuit,
             Stage::Retreat => Stage::Settle,
             Stage::Settle if self.rules.upkeep => Stage::Upkeep,
             Stage::Upkeep => Stage::Victory,
@@ -153,7 +172,17 @@ impl<'a> Gm<'a> {
 
     fn enter(&mut self, stage: Stage) {
         self.state.stage = stage;
+        // From the setting of a battle to its aftermath, its forces stay in being.
+        if !(Stage::Muster..=Stage::Aftermath).contains(&stage) {
+            self.bury();
+        }
         match stage {
+            Stage::Pursuit => self.new_round(),
+            Stage::Aftermath => {
+                for force in self.state.battles.iter().flat_map(|battle| battle.forces()) {
+                    self.state.world.forces.entry(force).and_modify(|force| force.serve_absences());
+                }
+            }
             Stage::Orders => self.new_turn(),
             // What a force saw on arriving is remembered even if it is driven off again.
             Stage::Intercept => knowledge::remember(self.rules, &mut self.state),
@@ -178,9 +207,30 @@ impl<'a> Gm<'a> {
         state.turn += 1;
         state.decisions.clear();
         state.battles.clear();
+        state.fought.clear();
+        for force in state.world.forces.values_mut() {
+            force.conditions.retain(|_, last| *last >= state.turn);
+        }
+        for realm in &mut state.world.realms {
+            realm.purse.accounts.retain(|line| line.turn + 1 >= state.turn);
+        }
         state.deeds.clear();
         state.decrees.clear();
         state.counters.rolls.clear();
+    }
+
+    fn new_round(&mut self) {
+        let state = &mut self.state;
+        state.another_round = false;
+        state.fought.append(&mut state.battles);
+        state.deeds.values_mut().for_each(|deed| (deed.leaving, deed.losses) = (None, Vec::new()));
+    }
+
+    /// A force with no troops left is gone.
+    fn bury(&mut self) {
+        let empty = self.state.world.forces.values().filter(|force| force.id.is_banner() && force.points == 0);
+        let empty: Vec<_> = empty.map(|force| force.id).filter(|&force| self.strength(force) == 0).collect();
+        empty.into_iter().for_each(|force| self.destroy(force, Rout::WipedOut));
     }
 
     fn close(&mut self, sheets: &BTreeMap<RealmId, Sheet>) -> Result<(), Refusal> {
@@ -195,31 +245,46 @@ impl<'a> Gm<'a> {
         Ok(())
     }
 
-    /// Orders were checked when given, but an option or a treaty may have changed since.
-    fn take_sheet(&mut self, realm: RealmId, sheet: &Sheet) {
-        let view = View::of(self.rules, &self.state, Some(realm));
-        for force in view.forces_on_map() {
-            let mut order = sheet.order(force.id);
-            if !offers::allows(self.rules, &view, force, order) {
-                self.tell(realm, Fact::Void { force: force.id, order });
-                order = Order::default();
+    /// Orders were checked when given, but an option, a treaty or the purse may have changed since. All that stands
+    /// is paid for now.
+    fn take_sheet(&mut self, realm: RealmId, given: &Sheet) {
+        let (rules, view) = (self.rules, View::of(self.rules, &self.state, Some(realm)));
+        let open = if given.decrees.is_empty() { Vec::new() } else { offers::decrees(rules, &view) };
+        let (mut sheet, sound) = (Sheet::default(), offers::objection(rules, &view, given).is_none());
+        for line in given.lines() {
+            let (offered, void) = match line {
+                Instruction::Order(force, order) => {
+                    let Some(own) = view.forces_on_map().find(|own| own.id == force) else { continue };
+                    (offers::allows(rules, &view, own, order), Fact::Void { force, order })
+                }
+                Instruction::Decree(decree) => {
+                    (open.iter().any(|it| it.with_amount(0) == decree.with_amount(0)), Fact::Struck(decree))
+                }
+            };
+            if offered && (sound || offers::admits(rules, &view, &sheet, line)) {
+                sheet.write(line);
+            } else {
+                self.tell(realm, void);
             }
+        }
+        for force in view.forces_on_map() {
+            let order = sheet.order(force.id);
             let conduct = if order.verb == Verb::Hold { Conduct::Held } else { Conduct::Stayed };
-            let deed = Deed { order, from: force.at(), path: order.path(), conduct, ..Deed::default() };
+            let paid = offers::price(rules, &view, Instruction::Order(force.id, order));
+            let deed = Deed { order, from: force.at(), path: order.path(), conduct, paid, ..Deed::default() };
             self.state.deeds.insert(force.id, deed);
         }
-        if !sheet.decrees.is_empty() {
-            let open = offers::decrees(self.rules, &view);
-            let valid = sheet.decrees.iter().filter(|decree| open.contains(decree));
-            self.state.decrees.extend(valid.map(|&decree| (realm, decree)));
+        for line in sheet.lines() {
+            self.pay(realm, offers::price(rules, &view, line), Item::Order(line));
         }
+        self.state.decrees.extend(sheet.decrees.into_iter().map(|decree| (realm, decree)));
     }
 
     fn settle_question(&mut self, id: DecisionId, choice: Choice) -> Result<(), Refusal> {
         let open = self.state.decisions.iter().position(|decision| decision.id == id && decision.answer.is_none());
         let index = open.ok_or(Refusal::NotAsked)?;
         let decision = self.state.decisions[index].clone();
-        if !decision.choices.contains(&choice) {
+        if !decision.allows(&choice) {
             return Err(Refusal::NotAChoice);
         }
         self.state.decisions[index].answer = Some(match decision.question {
@@ -234,7 +299,13 @@ impl<'a> Gm<'a> {
         if reported.and_then(Verdict::winner).is_some_and(|winner| battle.side(winner).is_none()) {
             return Err(Refusal::NotASide);
         }
-        let verdict = reported.unwrap_or_else(|| quick::fight(self, &battle));
+        let verdict = match reported.unwrap_or_else(|| quick::fight(self, &battle)) {
+            Verdict::Won(winner, margin) => {
+                let fixed = self.rules.book.scenarios.get(&battle.scenario).and_then(|scenario| scenario.margin);
+                Verdict::Won(battle.side(winner).map_or(winner, |side| side.realm), fixed.unwrap_or(margin))
+            }
+            Verdict::Draw => Verdict::Draw,
+        };
         let outcome = Outcome { verdict, quick: reported.is_none() };
         for stored in self.state.battles.iter_mut().filter(|stored| stored.id == id) {
             stored.outcome = Some(outcome);
@@ -262,25 +333,42 @@ impl<'a> Gm<'a> {
         let mut battles = self.state.battles.clone();
         for (battle, before) in battles.iter_mut().zip(&self.state.battles) {
             for side in &mut battle.sides {
-                let mut points = side.force.map(|force| self.rules.strength(&self.state, force)).unwrap_or_default();
+                let mut points = self.fielded(side);
                 let mechanics = self.rules.mechanics.active();
                 points.extend(mechanics.filter_map(|m| m.battle_points(self.rules, &self.state, before, side)));
                 side.points.splice(..0, points);
             }
         }
-        for battle in &battles {
-            self.announce(Fact::BattleAnnounced(battle.id));
+        self.state.battles.clone_from(&battles);
+        for battle in battles {
+            if !battle.wants_a_commander() || self.settle_battle(battle.id, None).is_err() {
+                self.announce(Fact::BattleAnnounced(battle.id));
+            }
         }
-        self.state.battles = battles;
     }
 
-    /// At a last turn the most territories wins, then the most settlements, then a die.
+    /// What a side's forces bring: the leader's in its parts, and each other's as one sum.
+    fn fielded(&self, side: &Side) -> Vec<Contribution> {
+        let brings = |force: ForceId| {
+            let (parts, cap) = (self.rules.strength(&self.state, force), side.caps.get(&force));
+            let source = match Some(force) == side.force {
+                true if cap.is_none() => return parts,
+                true => Source::Banner,
+                false if force.realm == side.realm => Source::OwnSupport(force),
+                false => Source::AlliedSupport(force.realm),
+            };
+            vec![Contribution { points: cap.map_or(total(&parts), |&cap| cap.min(total(&parts))), source }]
+        };
+        side.forces().flat_map(brings).collect()
+    }
+
+    /// At a last turn the best score wins, then the most settlements, then a die.
     fn declare_victory(&mut self) {
         if self.state.victory.is_none() && self.rules.last_turn.is_some_and(|last| self.state.turn >= last) {
             let world = &self.state.world;
             let score = |realm| {
                 let settlements = world.lands_of(realm).filter(|(_, land)| land.standing().is_some()).count();
-                (realm, std::cmp::Reverse((world.lands_of(realm).count(), settlements)))
+                (realm, std::cmp::Reverse((self.rules.score(world.lands_of(realm).map(|it| it.1)), settlements)))
             };
             let scores: Vec<_> = world.living().into_iter().map(score).collect();
             let winners = self.least("last-turn", super::dice::Subject::default(), scores).into_iter().collect();

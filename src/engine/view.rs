@@ -6,11 +6,16 @@
 use std::collections::BTreeSet;
 use std::ops::Index;
 
-use super::battle::{Battle, Effect, Outcome, Stake};
+use super::battle::{Battle, Effect, Outcome, Side, Stake};
 use super::decisions::Decision;
 use super::ids::{BattleId, ForceId, ForceKind, RealmId, TerritoryId};
 use super::knowledge::{self, Trace};
-use super::points::{Contribution, Points, total};
+use super::mechanics::economy::EconomyNote;
+use super::mechanics::hardship::HardshipNote;
+use super::mechanics::intrigue::IntrigueNote;
+use super::mechanics::supply::SupplyNote;
+use super::points::{Contribution, Points, Source, total};
+use super::purse::Purse;
 use super::rulebook::{Fog, Rules};
 use super::state::{Phase, Stage, State, Victory};
 use super::world::{Force, Land, Settlement};
@@ -36,6 +41,8 @@ pub struct View {
     /// This turn's announced battles.
     pub battles: Vec<BattleView>,
     pub notes: Vec<Note>,
+    /// Empty where the rules have no money.
+    pub purse: Purse,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +51,8 @@ pub struct Standing {
     pub out: bool,
     /// How many territories it owns, if that is known.
     pub lands: Option<usize>,
+    /// What it would count at a last turn, if that is known.
+    pub score: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,9 +89,11 @@ pub struct BattleView {
     pub id: BattleId,
     pub at: Option<TerritoryId>,
     pub scenario: String,
-    /// The defender comes first.
+    /// Each by its leader, the defender first. One may be `RealmId::NEUTRAL`.
     pub sides: Vec<RealmId>,
     pub outcome: Option<Outcome>,
+    /// Who plays the neutral side.
+    pub commander: Option<RealmId>,
     /// Only for those who fight it.
     pub brief: Option<Brief>,
 }
@@ -90,11 +101,15 @@ pub struct BattleView {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Brief {
     pub stake: Stake,
-    pub force: Option<ForceId>,
+    /// The side that the reader plays, by its leader.
+    pub side: RealmId,
+    /// The reader's own, the leading one first.
+    pub forces: Vec<ForceId>,
     /// The reader's own points in parts. An opponent's parts would betray its settlements and supporters.
     pub own: Vec<Contribution>,
-    /// Each side's total and tabletop effects, in the order of the sides.
-    pub armies: Vec<(Points, Vec<Effect>)>,
+    /// Each side's total, unless it is secret, and its tabletop effects, in the order of the sides.
+    pub armies: Vec<(Option<Points>, Vec<Effect>)>,
+    pub effects: Vec<Effect>,
 }
 
 /// What a mechanic tells a realm of its own affairs.
@@ -113,7 +128,13 @@ pub enum Note {
     },
     OfferedUs(RealmId),
     WeOffered(RealmId),
+    Economy(EconomyNote),
+    Supply(SupplyNote),
+    Hardship(HardshipNote),
+    Intrigue(IntrigueNote),
 }
+
+nest!(Note { Economy(EconomyNote), Supply(SupplyNote), Hardship(HardshipNote), Intrigue(IntrigueNote) });
 
 impl View {
     pub fn of(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
@@ -124,7 +145,11 @@ impl View {
             turn: state.turn,
             phase: state.phase(),
             victory: state.victory.clone(),
-            realms: world.realms.iter().map(|r| Standing { name: r.name.clone(), out: r.out, lands: None }).collect(),
+            realms: world
+                .realms
+                .iter()
+                .map(|r| Standing { name: r.name.clone(), out: r.out, lands: None, score: None })
+                .collect(),
             lands: vec![Land::default(); world.lands.len()],
             sight: vec![Sight::Never; world.lands.len()],
             capital: realm.and_then(|realm| world[realm].capital),
@@ -134,10 +159,11 @@ impl View {
             decisions: state.open_decisions().filter(|decision| Some(decision.id.realm) == realm).cloned().collect(),
             battles: Vec::new(),
             notes: Vec::new(),
+            purse: realm.map(|realm| world[realm].purse.clone()).unwrap_or_default(),
         };
         let seen = match realm {
             _ if fog == Fog::Open => rules.map.ids().collect(),
-            Some(realm) => knowledge::sight(rules, world, realm),
+            Some(realm) => knowledge::sight(rules, state, realm),
             None => BTreeSet::new(),
         };
         if let Some(realm) = realm {
@@ -145,10 +171,9 @@ impl View {
             view.add_own(rules, state, realm);
         }
         view.add_sight(rules, state, &seen, fog);
-        view.add_owners(state, fog);
-        if state.stage >= Stage::Engage {
-            view.battles = state.battles.iter().map(|battle| BattleView::of(battle, realm, fog)).collect();
-        }
+        view.add_owners(rules, state, fog);
+        let announced = state.fought.iter().chain(state.battles.iter().filter(|_| state.stage >= Stage::Engage));
+        view.battles = announced.map(|battle| BattleView::of(rules, battle, realm, fog)).collect();
         view.sightings.sort();
         view
     }
@@ -188,7 +213,7 @@ impl View {
     }
 
     /// Short of blind fog, owners and capitals are public.
-    fn add_owners(&mut self, state: &State, fog: Fog) {
+    fn add_owners(&mut self, rules: &Rules, state: &State, fog: Fog) {
         for (id, standing) in state.world.realm_ids().zip(&mut self.realms) {
             standing.lands = (fog != Fog::Blind || Some(id) == self.realm).then_some(0);
         }
@@ -201,13 +226,18 @@ impl View {
             } else {
                 known.owner = land.owner;
                 known.explored |= land.owner.is_some();
-                known.settlement = land.settlement.filter(|&kind| kind == Settlement::Capital).or(known.settlement);
+                let public = |&kind: &Settlement| kind == Settlement::Capital || rules.book.known_settlements;
+                known.settlement = land.settlement.filter(public).or(known.settlement);
             }
+        }
+        for (realm, standing) in state.world.realm_ids().zip(&mut self.realms) {
+            standing.score =
+                standing.lands.map(|_| rules.score(self.lands.iter().filter(|land| land.owner == Some(realm))));
         }
     }
 
     pub fn name(&self, realm: RealmId) -> &str {
-        &self.realms[realm.index()].name
+        self.realms.get(realm.index()).map_or("Natives", |standing| &standing.name)
     }
 
     pub fn realm_ids(&self) -> impl Iterator<Item = RealmId> + use<> {
@@ -263,25 +293,44 @@ impl Sighting {
     }
 
     pub fn is_banner_afield(&self) -> bool {
-        self.kind == ForceKind::Banner && !self.inside && !self.aboard
+        self.kind.marches() && !self.inside && !self.aboard
     }
 }
 
 impl BattleView {
-    fn of(battle: &Battle, reader: Option<RealmId>, fog: Fog) -> Self {
-        let brief = reader.and_then(|reader| battle.side(reader)).map(|side| Brief {
-            stake: battle.stake,
-            force: side.force,
-            own: side.points.clone(),
-            armies: battle.sides.iter().map(|side| (side.total(), side.effects.clone())).collect(),
-        });
+    fn of(rules: &Rules, battle: &Battle, reader: Option<RealmId>, fog: Fog) -> Self {
+        let brief = reader.and_then(|reader| Some(Brief::of(rules, battle, battle.played_by(reader)?, reader)));
+        let there = reader.is_some_and(|reader| battle.side(reader).is_some());
         Self {
             id: battle.id,
-            at: (fog != Fog::Blind || brief.is_some()).then_some(battle.at),
+            at: (fog != Fog::Blind || there).then_some(battle.at),
+            commander: battle.commander,
             scenario: battle.scenario.clone(),
             sides: battle.sides.iter().map(|side| side.realm).collect(),
             outcome: battle.outcome,
             brief,
+        }
+    }
+}
+
+impl Brief {
+    fn of(rules: &Rules, battle: &Battle, side: &Side, reader: RealmId) -> Self {
+        let mut own = side.points.clone();
+        // An ally of the leader sees its own part, and the rest as one sum.
+        if side.realm != reader && side.realm != RealmId::NEUTRAL {
+            own.retain(|part| part.source == Source::AlliedSupport(reader));
+            let parts =
+                [(total(&own), Source::Banner), (side.total() - total(&own), Source::AlliedSupport(side.realm))];
+            own = parts.map(|(points, source)| Contribution { points, source }).into();
+        }
+        let known = |other: &Side| (other == side || !rules.hides_totals()).then(|| other.total());
+        Self {
+            stake: battle.stake,
+            side: side.realm,
+            forces: side.forces().filter(|force| force.realm == reader).collect(),
+            own,
+            armies: battle.sides.iter().map(|other| (known(other), other.effects.clone())).collect(),
+            effects: battle.effects.clone(),
         }
     }
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::{ForceId, ForceKind, RealmId, TerritoryId};
 use super::points::{Contribution, Points};
+use super::purse::Purse;
+use super::roster::{Absence, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct World {
@@ -27,6 +29,8 @@ pub struct Realm {
     pub allies: BTreeSet<RealmId>,
     /// The last number given to each kind of force.
     pub raised: BTreeMap<ForceKind, u16>,
+    #[serde(default)]
+    pub purse: Purse,
 }
 
 /// All that anyone with a territory in sight can see of it.
@@ -49,6 +53,9 @@ pub struct Land {
     pub road: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bridge: bool,
+    /// Of its settlement, where the rules give one.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub defence: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,6 +65,10 @@ pub enum Settlement {
     City,
     Fortress,
     Village,
+    Castle,
+    /// Where the rules know no villages and cities, but only settlements.
+    #[serde(rename = "settlement")]
+    Town,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,10 +89,41 @@ pub struct Force {
     /// Its own troops, without those that settlements send.
     pub points: Points,
     pub fortified: bool,
-    /// The neighbour from which it entered the territory that it is in.
+    /// The neighbour from which it entered the territory that it is in, or the place where it was scattered.
     pub came_from: Option<TerritoryId>,
     /// Troops that follow this force and no other.
     pub retinue: Vec<Contribution>,
+    /// What its owner calls it.
+    #[serde(default)]
+    pub name: Option<String>,
+    /// The turn on which it was raised.
+    #[serde(default)]
+    pub raised: u32,
+    /// Its roster, which accounts for some or all of its points.
+    #[serde(default)]
+    pub units: Vec<Unit>,
+    /// Whether the time for correcting its roster has passed, where the rules set one.
+    #[serde(default)]
+    pub list_fixed: bool,
+    /// Of its unlisted points.
+    #[serde(default)]
+    pub absent: Vec<Absence>,
+    /// Each with its last turn.
+    #[serde(default)]
+    pub conditions: BTreeMap<Condition, u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Condition {
+    Defeated,
+    Broken,
+    /// It moves half as far.
+    Slowed,
+    /// It gave or sought support, and pays more to move.
+    Spent,
+    Fleeing,
+    NoTrain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,9 +152,18 @@ impl Settlement {
         }
     }
 
+    /// Where the rules have castles, a capital is one.
+    pub fn is_castle(self) -> bool {
+        matches!(self, Self::Capital | Self::Castle)
+    }
+
     pub fn is_city(self) -> bool {
         matches!(self, Self::Capital | Self::City)
     }
+}
+
+fn is_zero(value: &u8) -> bool {
+    *value == 0
 }
 
 impl Land {
@@ -128,7 +179,24 @@ impl Land {
 
 impl Force {
     pub fn new(id: ForceId, at: TerritoryId, points: Points) -> Self {
-        Self { id, place: Place::Field(at), points, fortified: false, came_from: None, retinue: Vec::new() }
+        Self {
+            id,
+            place: Place::Field(at),
+            points,
+            fortified: false,
+            came_from: None,
+            retinue: Vec::new(),
+            name: None,
+            raised: 0,
+            units: Vec::new(),
+            list_fixed: false,
+            absent: Vec::new(),
+            conditions: BTreeMap::new(),
+        }
+    }
+
+    pub fn is(&self, condition: Condition) -> bool {
+        self.conditions.contains_key(&condition)
     }
 
     pub fn at(&self) -> Option<TerritoryId> {
@@ -167,7 +235,7 @@ impl World {
 
     /// The same realm, or allies.
     pub fn friends(&self, a: RealmId, b: RealmId) -> bool {
-        a == b || self[a].allies.contains(&b)
+        a == b || self.realms.get(a.index()).is_some_and(|realm| realm.allies.contains(&b))
     }
 
     pub fn friendly_land(&self, realm: RealmId, at: TerritoryId) -> bool {
@@ -215,7 +283,7 @@ impl World {
     /// Puts a new force on the map.
     pub fn enlist(&mut self, realm: RealmId, kind: ForceKind, at: TerritoryId, points: Points) -> ForceId {
         let last = self[realm].raised.entry(kind).or_default();
-        *last += 1;
+        *last = last.wrapping_add(1);
         let id = ForceId { realm, kind, number: *last };
         self.forces.insert(id, Force::new(id, at, points));
         id

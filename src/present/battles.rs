@@ -1,10 +1,10 @@
 //! Battles in words: the announcement, each side's brief, what a result would bring, and the result.
 
-use super::text::{bullets, count, list, number, stack};
+use super::text::{bullets, capitalise, count, escape, list, number, stack};
 use super::{Voice, dice, reference};
 use crate::engine::battle::{Effect, Margin, Outcome, Stake, Verdict};
 use crate::engine::ids::{RealmId, TerritoryId};
-use crate::engine::notation::force_name;
+
 use crate::engine::quick::Account;
 use crate::engine::rulebook::Scenario;
 use crate::engine::view::{BattleView, Brief};
@@ -17,7 +17,9 @@ impl Voice<'_> {
     }
 
     pub fn announcement(&self, battle: &BattleView) -> String {
-        format!("⚔️ **Battle {}**: {}. {}.", battle.id.0, self.fixture(battle), self.scenario_title(battle))
+        let commander =
+            battle.commander.map(|realm| format!(" {} commands the natives.", self.realm(realm))).unwrap_or_default();
+        format!("⚔️ **Battle {}**: {}. {}.{commander}", battle.id.0, self.fixture(battle), self.scenario_title(battle))
     }
 
     fn scenario(&self, battle: &BattleView) -> Option<&Scenario> {
@@ -36,19 +38,25 @@ impl Voice<'_> {
         let mut armies = Vec::new();
         for (index, (&side, (points, effects))) in battle.sides.iter().zip(&brief.armies).enumerate() {
             let role = if index == 0 { "defending" } else { "attacking" };
-            let army = if self.is_reader(side) {
-                let force = brief.force.map_or_else(|| "garrison".into(), force_name);
-                format!("**Your {force}**, {role}: {}.", self.sum(&brief.own))
+            let army = if side == brief.side {
+                let who = if side == RealmId::NEUTRAL {
+                    "You command the natives".into()
+                } else {
+                    format!("Your {}", self.host(brief))
+                };
+                format!("**{who}**, {role}: {}.", self.sum(&brief.own))
             } else {
-                format!("**{}**, {role}: {} points.", self.realm(side), number(*points))
+                let size = points.map_or("strength unknown".into(), |points| format!("{} points", number(points)));
+                format!("**{}**, {role}: {size}.", self.realm(side))
             };
             let effects = effects.iter().map(|effect| format!(" {}", self.effect(effect)));
             armies.push(std::iter::once(army).chain(effects).collect());
         }
         let mut stakes = Vec::new();
-        if let (Some(reader), Some(rival)) = (self.view.realm, battle.sides.iter().find(|&&side| !self.is_reader(side)))
+        if let Some(rival) =
+            battle.sides.iter().find(|&&side| side != brief.side).filter(|_| brief.side != RealmId::NEUTRAL)
         {
-            for (label, winner) in [("Win", reader), ("Lose", *rival)] {
+            for (label, winner) in [("Win", brief.side), ("Lose", *rival)] {
                 stakes.push(format!("**{label}:** {}", self.consequence(battle, Verdict::Won(winner, Margin::Minor))));
             }
         }
@@ -56,21 +64,42 @@ impl Voice<'_> {
             format!("### ⚔️ Battle {}: {}", battle.id.0, self.fixture(battle)),
             format!("**{}.** {summary}", self.scenario_title(battle)),
             bullets(armies),
+            stack(brief.effects.iter().map(|effect| self.effect(effect))),
+            bullets(brief.forces.iter().flat_map(|&force| self.reminders(force))),
             self.objectives(battle, brief).unwrap_or_default(),
             stack(stakes),
         ])
     }
 
+    /// The reader's forces in a battle, or what defends the place without one.
+    fn host(&self, brief: &Brief) -> String {
+        match brief.forces[..] {
+            [] if brief.stake == Stake::Frontier => "defensive force".into(),
+            [] => "garrison".into(),
+            _ => list(brief.forces.iter().map(|&force| self.force(force)), "and"),
+        }
+    }
+
     fn effect(&self, effect: &Effect) -> String {
         match effect {
             Effect::Rolled(roll) => format!("Has {}.", self.rolled(roll)),
+            Effect::Event(roll) => format!("🎲 {}.", capitalise(&self.rolled(roll))),
+            Effect::Text(id, figure) => self.text(id).replace("{n}", &figure.unwrap_or(0).to_string()),
+            Effect::Sealed(plan) => format!("Sealed plan: “{}”", escape(&plan.lines().collect::<Vec<_>>().join(" / "))),
+            Effect::Missing(units) => format!(
+                "Left behind: {}.",
+                list(units.iter().map(|(name, roll)| format!("{} (rolled {roll})", escape(name))), "and")
+            ),
+            Effect::Faction(Some(realm)) => format!("They use the faction of {}.", self.realm(*realm)),
+            Effect::Faction(None) => "They use any faction but their commander's own.".into(),
             Effect::UnitShort => "Fights one unit short, as it was scouting.".into(),
         }
     }
 
     fn objectives(&self, battle: &BattleView, brief: &Brief) -> Option<String> {
         let each = self.rules.points(self.scenario(battle)?.objective_per?).max(1);
-        let counts: Vec<_> = brief.armies.iter().map(|(points, _)| (points / each).max(1) as usize).collect();
+        let counts: Vec<_> =
+            brief.armies.iter().map(|(points, _)| Some(((*points)? / each).max(1) as usize)).collect::<Option<_>>()?;
         let sets = battle.sides.iter().zip(&counts).map(|(&side, count)| match self.is_reader(side) {
             true => format!("you set {count}"),
             false => format!("{} sets {count}", self.realm(side)),
@@ -84,20 +113,51 @@ impl Voice<'_> {
 
     /// What a result would mean for the reader's side.
     pub fn consequence(&self, battle: &BattleView, verdict: Verdict) -> String {
-        let (Some(brief), Some(at)) = (&battle.brief, battle.at) else { return String::new() };
-        let (place, force) = (self.place(at), brief.force.map(force_name).unwrap_or_default());
-        let behind_walls = !brief.stake.in_the_field() && self.is_reader(battle.sides[0]);
+        let Some(brief) = &battle.brief else { return String::new() };
+        let Some(at) = battle.at.filter(|_| brief.side != RealmId::NEUTRAL) else {
+            return "nothing changes for your own realm.".into();
+        };
+        let (place, force) = (self.place(at), if brief.forces.is_empty() { String::new() } else { self.host(brief) });
+        let behind_walls = brief.stake.at_the_walls() && self.is_reader(battle.sides[0]);
         let ours = self.view.friendly_land(at);
         let retreat = format!("{force} retreats, or is scattered if it cannot");
-        let text = match (brief.stake, verdict.winner().map(|winner| (self.is_reader(winner), self.realm(winner)))) {
-            (Stake::Ground, Some((true, _))) => {
+        let text = match (brief.stake, verdict.winner().map(|winner| (winner == brief.side, self.realm(winner)))) {
+            (Stake::Border, Some((true, _))) => "you pursue, and fight a second battle in the enemy's hex".into(),
+            (Stake::Border, Some((false, winner))) => {
+                format!("{winner} pursues, and you fight a second battle at home")
+            }
+            (Stake::Border, None) => "both sides stay at home".into(),
+            (Stake::RearGuard, won) => {
+                let beaten = won.is_some_and(|(won, _)| won != (brief.side == battle.sides[0]));
+                format!(
+                    "{} gives up {place}{}",
+                    self.realm(battle.sides[0]),
+                    if beaten { ", and its army is defeated" } else { " in good order" }
+                )
+            }
+            (Stake::Region | Stake::Contested, Some((true, _)))
+                if !ours && self.rules.mechanics.holds_out(&self.view[at]) =>
+            {
+                format!("the enemy retreats, and you may go on to take {place}")
+            }
+            (Stake::Frontier | Stake::Region | Stake::Contested, Some((false, winner))) if force.is_empty() => {
+                format!("{winner} takes {place}")
+            }
+            (Stake::Region | Stake::Contested, Some((false, winner))) => {
+                format!("{winner} holds {place}, and you retreat if you can")
+            }
+            (Stake::Region, None) => format!("the attackers retreat from {place}"),
+            (Stake::Contested, None) => format!("both sides stay in {place}"),
+            (Stake::Ground | Stake::Frontier | Stake::Region | Stake::Contested, Some((true, _))) => {
                 format!("you {} {place}, and the enemy retreats", if ours { "keep" } else { "take" })
             }
-            (Stake::Ground, Some((false, winner))) => format!("{winner} holds {place}, and {retreat}"),
+            (Stake::Ground | Stake::Frontier, Some((false, winner))) => {
+                format!("{winner} holds {place}, and {retreat}")
+            }
             (Stake::Approach, Some((true, _))) if ours => format!("the enemy is driven from the walls of {place}"),
             (Stake::Approach, Some((true, _))) => format!("the enemy retreats, and you besiege {place}"),
             (Stake::Approach, Some((false, _))) => retreat,
-            (Stake::Ground | Stake::Approach, None) => {
+            (Stake::Ground | Stake::Approach | Stake::Frontier, None) => {
                 format!("every side retreats, and {place} does not change hands")
             }
             (Stake::Walls | Stake::Sally, None) => format!("the siege of {place} goes on"),
@@ -143,10 +203,11 @@ impl Voice<'_> {
             format!("{} on {from}-{reach}", self.realm(side))
         });
         let (shares, winner) = (list(shares, "and"), self.realm(*winner));
-        format!(
-            "{opening} no draw ({draw}). By their points, {shares}: rolled {fell}, so {winner} won. Margin: {} ({}).",
-            margin.outcome,
-            dice(margin)
-        )
+        let odds = if shares.is_empty() {
+            "By the odds,".into()
+        } else {
+            format!("By their points, {shares}: rolled {fell}, so")
+        };
+        format!("{opening} no draw ({draw}). {odds} {winner} won. Margin: {} ({}).", margin.outcome, dice(margin))
     }
 }

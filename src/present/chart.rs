@@ -1,23 +1,27 @@
 //! A view as the recipe for a picture.
 
 use super::Voice;
-use super::picture::scene::{Arrow, Haze, Mark, RealmKey, Scene, Shape, Site, Stroke, Tile, Token};
+use super::picture::scene::{Arrow, Haze, Mark, RealmKey, Scene, Season, Shape, Site, Stroke, Tile, Token};
 use crate::engine::ids::{ForceKind, TerritoryId};
 use crate::engine::map::Terrain;
-use crate::engine::orders::{Sheet, Verb};
+use crate::engine::mechanics::economy::{self, EconomyNote};
+use crate::engine::mechanics::supply::SupplyNote;
+use crate::engine::orders::Sheet;
 use crate::engine::rulebook::Fog;
-use crate::engine::view::Sight;
+use crate::engine::view::{Note, Sight};
 use crate::engine::world::{Find, Settlement};
 
 impl Voice<'_> {
     /// The reader's map, with arrows for the orders on the sheet.
     pub fn scene(&self, campaign: &str, sheet: &Sheet) -> Scene {
         let view = self.view;
-        let shape = |kind| if kind == ForceKind::Fleet { Shape::Fleet } else { Shape::Banner };
+
         let token = |realm, at, kind| Token { realm, at, shape: shape(kind), ..Token::default() };
         let own = view.forces_on_map().filter_map(|force| {
             let (id, fortified) = (force.id, force.fortified);
-            Some(Token { number: Some(id.number), fortified, ..token(id.realm, force.at()?, id.kind) })
+            // Where forces share ground and split freely, their sizes tell them apart.
+            let strength = self.rules.mechanics.shared_ground().then(|| force.fielded());
+            Some(Token { number: Some(id.number), fortified, strength, ..token(id.realm, force.at()?, id.kind) })
         });
         let foreign = view.sightings.iter().map(|seen| Token {
             fortified: seen.fortified,
@@ -26,9 +30,9 @@ impl Voice<'_> {
         });
         let arrows = view.forces_on_map().filter_map(|force| {
             let order = sheet.order(force.id);
-            let path = [force.at(), order.via, order.to.filter(|&to| Some(to) != force.at())];
-            let stroke = if order.verb == Verb::Scout { Stroke::Scout } else { Stroke::Move };
-            path[2].map(|_| Arrow { path: path.into_iter().flatten().collect(), stroke })
+            let to = order.to.filter(|&to| Some(to) != force.at())?;
+            let path = [force.at()].into_iter().chain(order.via).flatten().chain([to]).collect();
+            Some(Arrow { path, stroke: if order.verb.travels() { Stroke::Move } else { Stroke::Scout } })
         });
         Scene {
             title: campaign.into(),
@@ -38,7 +42,7 @@ impl Voice<'_> {
             tiles: self.rules.map.ids().map(|at| self.tile(at)).collect(),
             tokens: own.chain(foreign).collect(),
             arrows: arrows.collect(),
-            ..Scene::default()
+            season: economy::date(self.rules, view.turn).map(|date| season(date.season)),
         }
     }
 
@@ -61,8 +65,16 @@ impl Voice<'_> {
             (Mark::Bridge, land.bridge),
         ];
         let marks = marks.into_iter().filter(|(_, shown)| *shown).map(|(mark, _)| mark);
-        let marks = marks.chain(land.find.map(find)).collect();
-        Tile { haze, owner: land.owner, site: land.settlement.map(site), marks, ..Tile::default() }
+        let marks =
+            marks.chain(land.find.map(find)).chain(self.view.notes.iter().flat_map(|note| noted(note, at))).collect();
+        Tile {
+            haze,
+            owner: land.owner,
+            site: land.settlement.map(site),
+            marks,
+            defence: Some(land.defence).filter(|&defence| defence > 0),
+            ..Tile::default()
+        }
     }
 }
 
@@ -72,6 +84,8 @@ fn site(settlement: Settlement) -> Site {
         Settlement::City => Site::City,
         Settlement::Fortress => Site::Fortress,
         Settlement::Village => Site::Village,
+        Settlement::Castle => Site::Castle,
+        Settlement::Town => Site::Settlement,
     }
 }
 
@@ -83,5 +97,44 @@ fn find(find: Find) -> Mark {
         Find::MonsterLair => Mark::Lair,
         Find::Temple => Mark::Temple,
         Find::LizardSwamp => Mark::Lizards,
+    }
+}
+
+fn shape(kind: ForceKind) -> Shape {
+    match kind {
+        ForceKind::Banner => Shape::Banner,
+        ForceKind::Army => Shape::Army,
+        ForceKind::Detachment => Shape::Detachment,
+        ForceKind::Fleet => Shape::Fleet,
+    }
+}
+
+fn season(season: economy::Season) -> Season {
+    match season {
+        economy::Season::Spring => Season::Spring,
+        economy::Season::Summer => Season::Summer,
+        economy::Season::Autumn => Season::Autumn,
+        economy::Season::Winter => Season::Winter,
+    }
+}
+
+/// The marks that the reader's own affairs put on a territory.
+fn noted(note: &Note, place: TerritoryId) -> Vec<Mark> {
+    const FEATURES: [(&str, Mark); 5] = [
+        ("watchtower", Mark::Tower),
+        ("horses", Mark::Horses),
+        ("rich-land", Mark::RichLand),
+        ("magic-items", Mark::Magic),
+        ("treasure-hoard", Mark::Treasure),
+    ];
+    match note {
+        Note::Economy(EconomyNote::Works { at, .. }) if *at == place => vec![Mark::Works],
+        Note::Supply(SupplyNote::Garrison { at, risk: Some(_), .. }) if *at == place => vec![Mark::Pacified],
+        Note::Supply(SupplyNote::Features { at, outcomes }) if *at == place => FEATURES
+            .into_iter()
+            .filter(|(id, _)| outcomes.iter().any(|outcome| outcome == id))
+            .map(|(_, mark)| mark)
+            .collect(),
+        _ => Vec::new(),
     }
 }

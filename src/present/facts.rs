@@ -3,11 +3,12 @@
 use super::text::{capitalise, count, list, number};
 use super::{Voice, dice};
 use crate::engine::dice::Subject;
-use crate::engine::events::{Duel, Fact, Hindrance, Rout, SeaScore, Setback};
+use crate::engine::events::{Duel, Fact, Hindrance, Overruled, Rout, SeaScore, Setback};
 use crate::engine::ids::TerritoryId;
 use crate::engine::map::BorderKind;
 use crate::engine::mechanics::routes;
-use crate::engine::notation::force_name;
+use crate::engine::mechanics::supply::TERRITORY_TABLE;
+
 use crate::engine::orders::Verb;
 use crate::engine::rulebook::Rolled;
 use crate::engine::state::Victory;
@@ -15,7 +16,7 @@ use crate::engine::state::Victory;
 impl Voice<'_> {
     /// `None` for an event that has a message of its own.
     pub fn fact(&self, fact: &Fact) -> Option<String> {
-        let name = |force: &_| force_name(*force);
+        let name = |force: &_| self.force(*force);
         let place = |at: &TerritoryId| self.place(*at);
         Some(match fact {
             Fact::Void { force, order } => {
@@ -35,7 +36,12 @@ impl Voice<'_> {
                 format!("{} {} {}.", name(force), done(*verb, force.is_banner()), place(at))
             }
             Fact::Failed { force, verb, cause } => {
-                format!("{} could not {}: {}.", name(force), verb.id().replace('-', " a "), self.setback(cause))
+                format!(
+                    "{} could not {}: {}.",
+                    name(force),
+                    verb.id().replace("build-", "build a ").replace('-', " "),
+                    self.setback(cause)
+                )
             }
             Fact::Took { at, from, settlement } => {
                 let from = from.map(|realm| format!(" from {}", self.realm(realm))).unwrap_or_default();
@@ -111,6 +117,21 @@ impl Voice<'_> {
             Fact::AllianceEnded { with, .. } => format!("**{} has ended your alliance.**", self.realm(*with)),
             Fact::Fell(realm) => format!("💀 **{} has fallen**, and is out of the campaign.", self.realm(*realm)),
             Fact::Won(victory) => self.victory(victory),
+            Fact::Struck(decree) => {
+                format!("This order could no longer be carried out, and cost nothing: {}.", self.decree(*decree))
+            }
+            Fact::Overruled { force, cause: Overruled::FalseOrders } => {
+                format!("**{} followed false orders**, in place of yours.", name(force))
+            }
+            Fact::Overruled { force, cause: Overruled::Fleeing } => {
+                format!("{} was not rallied, and ran on.", name(force))
+            }
+            Fact::Destroyed { force, cause } => format!("**{} was destroyed**: {}.", name(force), self.rout(cause)),
+            Fact::Troops(fact) => self.troop_fact(fact),
+            Fact::Economy(fact) => self.economy_fact(fact),
+            Fact::Supply(fact) => self.supply_fact(fact),
+            Fact::Hardship(fact) => self.hardship_fact(fact),
+            Fact::Intrigue(fact) => self.intrigue_fact(fact),
         })
     }
 
@@ -138,11 +159,12 @@ impl Voice<'_> {
 
     fn table_roll(&self, subject: Subject, roll: &Rolled) -> String {
         let (table, result) = (roll.table.replace('-', " "), self.rolled(roll));
-        match (subject.force.map(force_name), subject.at) {
+        match (subject.force.map(|force| self.force(force)), subject.at) {
             (Some(force), Some(at)) if roll.table.starts_with("scout") => {
                 format!("{force} explored {} and found {result}.", self.place(at))
             }
             (None, Some(at)) if roll.table.starts_with("realm") => format!("{} has {result}.", self.place(at)),
+            (None, Some(at)) if roll.table == TERRITORY_TABLE => format!("{} has {result}.", self.place(at)),
             (Some(force), at) => format!("{force}, {table} roll{}: {result}.", self.at(at)),
             (None, at) => format!("{} roll{}: {result}.", capitalise(&table), self.at(at)),
         }
@@ -159,6 +181,9 @@ impl Voice<'_> {
             Hindrance::Friend(realm) if self.is_reader(*realm) => format!("another of your banners was still in {to}"),
             Hindrance::Friend(realm) => format!("a banner of your ally {} was still in {to}", self.realm(*realm)),
             Hindrance::GaveWay(realm) => format!("it gave way to {} at {to}", self.realm(*realm)),
+            Hindrance::Clash(realm) => format!("it met {} on the border of {to}", self.realm(*realm)),
+            Hindrance::BorderBattle => format!("a battle on the border barred the way to {to}"),
+            Hindrance::Stuck(roll) => format!("it stuck in {to}, and turned back ({})", dice(roll)),
             Hindrance::MetEnemy => format!("it met an enemy before it could go on to {to}"),
         }
     }
@@ -204,6 +229,13 @@ impl Voice<'_> {
 
     fn rout(&self, cause: &Rout) -> String {
         match cause {
+            Rout::WipedOut => "it had no troops left".into(),
+            Rout::Broken => "it was attacked while broken".into(),
+            Rout::Disaster => "its flight became a rout".into(),
+            Rout::Starved => "it had nothing to eat".into(),
+            Rout::Overrun => "an enemy took the settlement that it stood by".into(),
+            Rout::NoRefuge => "it had no settlement left to gather at".into(),
+            Rout::NoRetreat if self.rules.mechanics.shared_ground() => "it had nowhere to retreat to".into(),
             Rout::NoRetreat => "it had no free, friendly hex to retreat to".into(),
             Rout::LostRetreat(duel) => format!("with one way out, it {}", self.duel(duel, None)),
             Rout::Stormed => "its walls were stormed".into(),
@@ -229,6 +261,7 @@ fn done(verb: Verb, banner: bool) -> &'static str {
     match verb {
         Verb::Fortify => "is now fortified at",
         Verb::Raze => "razed",
+        Verb::ScoutTerrain => "studied the ground at",
         Verb::Load if banner => "went aboard at",
         Verb::Load => "took a banner aboard at",
         Verb::Unload => "landed at",

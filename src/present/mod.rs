@@ -3,7 +3,9 @@
 mod battles;
 mod chart;
 pub mod control;
+mod decrees;
 mod facts;
+mod mechanics;
 pub mod message;
 mod orders;
 pub mod picture;
@@ -16,7 +18,7 @@ pub mod text;
 pub use orders::miss;
 pub use text::plain;
 
-use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::ids::{ForceId, RealmId, TerritoryId};
 use crate::engine::notation::force_name;
 use crate::engine::points::{Contribution, Source, total};
 use crate::engine::rulebook::{Rolled, Rules};
@@ -38,6 +40,12 @@ impl<'a> Voice<'a> {
 
     pub fn realm(&self, realm: RealmId) -> String {
         escape(self.view.name(realm))
+    }
+
+    /// One of the reader's forces: "2nd Banner", or "Iron Guard (2nd Banner)" once it has been given a name.
+    pub fn force(&self, id: ForceId) -> String {
+        let given = self.view.force(id).and_then(|own| own.force.name.as_deref());
+        given.map_or_else(|| force_name(id), |name| format!("{} ({})", escape(name), force_name(id)))
     }
 
     /// A realm's name with the emblem that it has on the map.
@@ -77,18 +85,21 @@ impl<'a> Voice<'a> {
             Source::Settlement(kind, at) => format!("from {}", self.site(at, Some(kind))),
             Source::Found(ref what, home) => format!("{}{}", what.replace('-', " "), self.at(home)),
             Source::Fortified => "fortified".into(),
-            Source::OwnSupport(force) => format!("support from {}", force_name(force)),
+            Source::OwnSupport(force) => format!("support from {}", self.force(force)),
             Source::AlliedSupport(realm) => format!("support from {}", self.realm(realm)),
             Source::Walls => "for defending walls".into(),
             Source::Garrison => "garrison".into(),
             Source::Engines => "siege engines".into(),
+            Source::DefensiveForce => "defensive force".into(),
+            Source::Natives => "natives".into(),
+            Source::Mercenaries => "mercenaries".into(),
         }
     }
 
     /// "4,500 points (4,000 own troops + 500 fortified)".
     fn sum(&self, parts: &[Contribution]) -> String {
         let total = format!("{} points", number(total(parts)));
-        if matches!(parts, [] | [Contribution { source: Source::Banner, .. }]) {
+        if matches!(parts, [] | [Contribution { source: Source::Banner | Source::Natives, .. }]) {
             return total;
         }
         let parts: Vec<_> = parts.iter().map(|part| self.troops(part)).collect();
@@ -97,6 +108,18 @@ impl<'a> Voice<'a> {
 
     fn troops(&self, part: &Contribution) -> String {
         format!("{} {}", number(part.points), self.source(&part.source))
+    }
+
+    /// A line of the rulebook's `[texts]`. House rules may have dropped it since it was used.
+    fn text(&self, id: &str) -> String {
+        self.rules.book.texts.get(id).map_or_else(|| id.replace('-', " "), |text| reference::expand(self.rules, text))
+    }
+
+    /// What an outcome of a table means.
+    fn row(&self, table: &str, outcome: &str) -> String {
+        let row =
+            self.rules.book.tables.get(table).and_then(|table| table.rows.iter().find(|row| row.outcome == outcome));
+        row.map_or_else(|| self.text(outcome), |row| reference::expand(self.rules, &row.text))
     }
 
     /// A table's row and the dice that gave it: "a village (rolled 6)".
@@ -121,5 +144,7 @@ fn settlement_name(kind: Settlement) -> &'static str {
         Settlement::City => "city",
         Settlement::Fortress => "fortress",
         Settlement::Village => "village",
+        Settlement::Castle => "castle",
+        Settlement::Town => "settlement",
     }
 }

@@ -5,11 +5,12 @@ use super::text::{capitalise, escape, list, quote};
 use super::{Voice, reference, settlement_name};
 use crate::engine::decisions::Word;
 use crate::engine::ids::{ForceId, TerritoryId};
+use crate::engine::map::Trait;
 use crate::engine::mechanics::routes;
 use crate::engine::names::Miss;
-use crate::engine::notation::{Slip, force_name};
+use crate::engine::notation::Slip;
 use crate::engine::offers::{self, Warning};
-use crate::engine::orders::{Decree, Instruction, Order, Verb};
+use crate::engine::orders::{Instruction, Order, Verb};
 use crate::engine::view::Sight;
 use crate::engine::world::{Force, Place};
 
@@ -27,8 +28,7 @@ pub fn miss(what: &str, miss: &Miss, known: impl IntoIterator<Item = String>) ->
 
 impl Voice<'_> {
     pub(super) fn bare_order(&self, order: Order) -> String {
-        let to =
-            order.to.map(|to| format!("{} {}", if order.verb == Verb::Scout { "" } else { " to" }, self.place(to)));
+        let to = order.to.map(|to| format!("{} {}", if order.verb.travels() { " to" } else { "" }, self.place(to)));
         format!("{}{}", order.verb.id(), to.unwrap_or_default())
     }
 
@@ -39,6 +39,11 @@ impl Voice<'_> {
             (Verb::Hold, _) => format!("Hold at {here}"),
             (Verb::Move, Some(to)) if force.id.is_banner() => self.march(to),
             (Verb::Move, Some(to)) => format!("Sail to {}", self.place(to)),
+            (Verb::ForceMarch, Some(to)) => format!("Forced march: {}", self.march(to)),
+            (Verb::ScoutTerrain, to) => format!("Study the ground at {}", to.map_or(here, |to| self.place(to))),
+            (Verb::Take, _) => format!("Take the settlement at {here}"),
+            (Verb::Reorganize, _) => format!("Reorganize at {here}"),
+            (Verb::Transfer, Some(to)) => format!("Transfer troops to the banner at {}", self.place(to)),
             (Verb::Scout, Some(to)) => format!("Scout {}", self.place(to)),
             (Verb::Raze, Some(to)) => format!("Raze {here}, then march to {}", self.place(to)),
             (Verb::Load, _) if force.id.is_banner() => format!("Board a fleet at {here}"),
@@ -49,15 +54,21 @@ impl Voice<'_> {
             (Verb::BuildRoad, _) => format!("Build a road at {here}"),
             (verb, _) => format!("{} {here}", capitalise(verb.id())),
         };
-        let via = order.via.map(|via| format!(" by road through {}", self.place(via))).unwrap_or_default();
+        let via = list(order.via.into_iter().flatten().map(|via| self.place(via)), "and");
+        let by_road = if self.rules.mechanics.has("engineering") && order.verb == Verb::Move { " by road" } else { "" };
+        let via = if via.is_empty() { via } else { format!("{by_road} through {via}") };
         let plan = match order.plan {
             Some(Word::Siege) => " and besiege",
             Some(Word::Assault) => " and assault",
             Some(Word::Stay) => " and stay inside",
             Some(Word::Sally) => " and sally out",
+            Some(Word::Garrison) => ", leaving a garrison",
+            Some(Word::Abandon) => ", leaving no garrison",
             _ => "",
         };
-        format!("{deed}{via}{plan}{}", self.crossing(force, order).unwrap_or_default())
+        let (crossing, price) =
+            (self.crossing(force, order).unwrap_or_default(), self.price(Instruction::Order(force.id, order)));
+        format!("{deed}{via}{plan}{crossing}{price}")
     }
 
     /// What the rulebook says an order does, or what is known of where it goes.
@@ -81,6 +92,8 @@ impl Voice<'_> {
             Some(super::text::id(&territory.terrain).replace('-', " ")),
             territory.forest.then(|| "forest".into()),
             unexplored.then(|| "unexplored".into()),
+            territory.has(Trait::SupplyCenter).then(|| "supply center".into()),
+            (land.defence > 0).then(|| format!("defence {}", land.defence)),
             land.razed.then(|| "razed".into()),
             land.besieged.then(|| "under siege".into()),
         ];
@@ -95,7 +108,19 @@ impl Voice<'_> {
             (Some(owner), _) if !self.view.is_friend(owner) && self.rules.mechanics.walled(land) => {
                 format!("Attack {} {} at {place}", self.whose(owner), site.unwrap_or("walls"))
             }
-            (_, Some(enemy)) => format!("Attack {} banner at {place}", self.whose(enemy.realm)),
+            (_, Some(enemy)) => format!("Attack {} {} at {place}", self.whose(enemy.realm), enemy.kind.id()),
+            (owner, _)
+                if !self.view.friendly_land(to) && self.rules.mechanics.defenders(self.rules, self.view, to) > 0 =>
+            {
+                match (owner, site) {
+                    (Some(owner), _) => format!("Attack {} {} at {place}", self.whose(owner), site.unwrap_or("land")),
+                    (None, Some(site)) => format!("Attack the {site} at {place}"),
+                    (None, None) => format!("Attack the natives of {place}"),
+                }
+            }
+            (owner, _) if !self.view.friendly_land(to) && self.rules.mechanics.holds_out(land) => {
+                format!("Move to {place}, {} settlement", owner.map_or("a neutral".into(), |owner| self.whose(owner)))
+            }
             (Some(owner), _) if !self.view.is_friend(owner) => {
                 format!("Move to {place} and take {} {}", self.whose(owner), site.unwrap_or("land"))
             }
@@ -115,22 +140,12 @@ impl Voice<'_> {
         Some(format!("; {}, {hits} in {all} to cross", barrier(kind)))
     }
 
-    pub fn decree(&self, decree: Decree) -> String {
-        match decree {
-            Decree::Assign { from, banner } => {
-                format!("Send the troops of {} to {}", self.site(from, self.view[from].standing()), force_name(banner))
-            }
-            Decree::Break(ally) => format!("End the alliance with {} as the orders are carried out", self.realm(ally)),
-            Decree::GiveWay(ally) => format!("Give way to {} where you both head for one hex", self.realm(ally)),
-        }
-    }
-
     pub fn instruction(&self, instruction: Instruction) -> String {
         match instruction {
             Instruction::Order(id, order) => {
                 let words =
                     self.view.force(id).map_or_else(|| self.bare_order(order), |own| self.order(&own.force, order));
-                format!("**{}**: {words}", force_name(id))
+                format!("**{}**: {words}", self.force(id))
             }
             Instruction::Decree(decree) => self.decree(decree),
         }
@@ -139,24 +154,30 @@ impl Voice<'_> {
     pub fn warning(&self, warning: Warning) -> String {
         let text = match warning {
             Warning::Blocked { force, by, at } => {
-                format!("{} will not move while {} stays at {}.", force_name(force), force_name(by), self.place(at))
+                format!("{} will not move while {} stays at {}.", self.force(force), self.force(by), self.place(at))
             }
             Warning::Rivals { force, other, at } => {
                 format!(
                     "{} and {} both head for {}. Only one will go.",
-                    force_name(force),
-                    force_name(other),
+                    self.force(force),
+                    self.force(other),
                     self.place(at)
                 )
             }
             Warning::AllyThere { force, at } => {
-                format!("{} will not move unless your ally's banner leaves {}.", force_name(force), self.place(at))
+                format!("{} will not move unless your ally's banner leaves {}.", self.force(force), self.place(at))
             }
             Warning::LiftsSiege { force, at } => {
-                format!("{} gives up the siege of {}.", force_name(force), self.place(at))
+                format!("{} gives up the siege of {}.", self.force(force), self.place(at))
+            }
+            Warning::Ungarrisoned { force, at } => {
+                format!("{} leaves too few troops to keep {}.", self.force(force), self.place(at))
+            }
+            Warning::Fleeing { force } => {
+                format!("{} will run on, whatever its order, unless you rally it.", self.force(force))
             }
             Warning::NoPartner { force } => {
-                format!("{} needs its fleet or banner to stay, but that has other orders.", force_name(force))
+                format!("{} needs its fleet or banner to stay, but that has other orders.", self.force(force))
             }
         };
         format!("⚠️ {text}")
@@ -167,14 +188,15 @@ impl Voice<'_> {
         match slip {
             Slip::NoVerb(typed) => {
                 let hint = typed.nearest.as_ref().map(|verb| format!(" Did you mean **{verb}**?")).unwrap_or_default();
-                let verbs = list(self.rules.verbs().into_iter().map(Verb::id), "and");
+                let verbs = list(self.rules.verbs().into_iter().map(Verb::id).chain(self.rules.decree_verbs()), "and");
+                let force = capitalise(self.rules.book.force.id());
                 format!(
-                    "{} has no order in it.{hint} Write it like `1st Banner hold`. The orders are {verbs}.",
+                    "{} has no order in it.{hint} Write it like `1st {force} hold`. The orders are {verbs}.",
                     quote(&typed.typed)
                 )
             }
             Slip::UnknownForce(typed) => {
-                let own = list(self.view.forces.iter().map(|own| force_name(own.force.id)), "and");
+                let own = list(self.view.forces.iter().map(|own| self.force(own.force.id)), "and");
                 let hint = typed.nearest.as_ref().map(|name| format!(" Did you mean **{name}**?")).unwrap_or_default();
                 let own = if own.is_empty() { "none".into() } else { own };
                 format!("You have no force {}.{hint} You have {own}.", quote(&typed.typed))
@@ -184,7 +206,7 @@ impl Voice<'_> {
             Slip::CannotDo(force, verb) => self.cannot(*force, *verb),
             Slip::OutOfReach { force, verb, to, could } => {
                 let places = list(could.iter().flatten().map(|&to| self.place(to)), "or");
-                let (name, wanted) = (force_name(*force), self.bare_order(Order { to: *to, ..Order::new(*verb) }));
+                let (name, wanted) = (self.force(*force), self.bare_order(Order { to: *to, ..Order::new(*verb) }));
                 match to {
                     None => format!("Say where {name} should {}: {places}.", verb.id()),
                     Some(_) if places.is_empty() => {
@@ -193,6 +215,7 @@ impl Voice<'_> {
                     Some(_) => format!("{name} cannot {wanted}{}. It can reach {places}.", self.standpoint(*force)),
                 }
             }
+            Slip::NotOffered { verb, could } => self.not_offered(verb, could),
             Slip::NoTroops(at) => {
                 format!("{} sends you no troops to assign. `/realm` shows those that do.", self.place(*at))
             }
@@ -206,7 +229,7 @@ impl Voice<'_> {
     }
 
     fn cannot(&self, id: ForceId, verb: Verb) -> String {
-        let name = force_name(id);
+        let name = self.force(id);
         let Some(force) = self.view.forces_on_map().find(|force| force.id == id) else {
             return format!("{name} is scattered, and takes no orders until it forms again.");
         };

@@ -1,14 +1,14 @@
 //! Decisions in words.
 
-use super::text::{bullets, capitalise};
+use super::text::{bullets, capitalise, escape, number};
 use super::{Voice, reference};
 use crate::engine::decisions::{Choice, Decision, Question, Word};
-use crate::engine::notation::force_name;
+
 use crate::engine::points::total;
 
 impl Voice<'_> {
     pub fn question(&self, decision: &Decision) -> String {
-        let force = decision.subject.force.map_or_else(|| "your force".into(), force_name);
+        let force = decision.subject.force.map_or_else(|| "your force".into(), |force| self.force(force));
         let place = decision.subject.at.map(|at| self.place(at)).unwrap_or_default();
         match &decision.question {
             Question::Defend => format!("An enemy has come to {place}. Where does {force} meet it?"),
@@ -24,6 +24,10 @@ impl Voice<'_> {
             Question::Engage => format!("{force} has met a hostile fleet at {place}. Does it fight?"),
             Question::Drive => format!("You won the sea battle at {place}. Where do you drive the enemy?"),
             Question::Dragon => format!("Did the dragon with {force} survive the battle at {place}?"),
+            Question::Troops(question) => self.troop_question(question, &force, &place),
+            Question::Supply(question) => self.supply_question(question, &force, &place),
+            Question::Hardship(question) => self.hardship_question(question, &force, &place),
+            Question::Intrigue(question) => self.intrigue_question(question),
             Question::Roll { table, modifier } => {
                 let modifier = if *modifier == 0 { String::new() } else { format!(", at {modifier:+}") };
                 let rows = self.rules.book.tables.get(table).map(|table| reference::rows(self.rules, table));
@@ -35,7 +39,32 @@ impl Voice<'_> {
 
     /// A choice's label, and what it leads to.
     pub fn choice(&self, question: &Question, choice: &Choice) -> (String, String) {
+        let own = match question {
+            Question::Troops(question) => self.troop_choice(question, choice),
+            Question::Supply(question) => self.supply_choice(question, choice),
+            Question::Hardship(_) => self.hardship_choice(choice),
+            Question::Intrigue(_) => self.intrigue_choice(choice),
+            _ => None,
+        };
+        own.unwrap_or_else(|| self.common_choice(question, choice))
+    }
+
+    fn common_choice(&self, question: &Question, choice: &Choice) -> (String, String) {
+        let bare = |label: String| (label, String::new());
         match *choice {
+            Choice::Named(ref id) => bare(capitalise(&id.replace('-', " "))),
+            Choice::Number(figure) => bare(number(figure)),
+            Choice::Percent(percent) => bare(format!("{percent}%")),
+            Choice::Text(_) => bare("Sealed".into()),
+            Choice::Units(_) => bare("As you wrote it".into()),
+            Choice::Route(from, to) => bare(format!("From {} to {}", self.place(from), self.place(to))),
+            Choice::Person(at, ref name) => {
+                bare(format!("{} at {}", name.as_deref().map_or("A hero".into(), escape), self.place(at)))
+            }
+            Choice::Unit(force, unit) => match self.view.force(force).and_then(|own| own.force.unit(unit)) {
+                Some(unit) => (escape(&unit.name), format!("{} points", number(unit.points))),
+                None => bare("The cheapest".into()),
+            },
             Choice::Word(word) => {
                 let (label, effect) = answer(question, word);
                 (label.into(), effect.into())
@@ -51,8 +80,8 @@ impl Voice<'_> {
             Choice::Force(id) => {
                 let own = self.view.force(id);
                 let points = own.map(|own| total(&own.strength)).filter(|&points| points > 0);
-                let points = points.map(|points| format!("{} points", super::text::number(points))).unwrap_or_default();
-                (force_name(id), format!("{points}{}", self.at(own.and_then(|own| own.force.at()))).trim().into())
+                let points = points.map(|points| format!("{} points", number(points))).unwrap_or_default();
+                (self.force(id), format!("{points}{}", self.at(own.and_then(|own| own.force.at()))).trim().into())
             }
         }
     }
@@ -76,5 +105,7 @@ fn answer(question: &Question, word: Word) -> (&'static str, &'static str) {
         Word::Lives => ("It lives", ""),
         Word::Died => ("It died", ""),
         Word::Roll => ("Roll", ""),
+        Word::Garrison => ("Leave a garrison", ""),
+        Word::Abandon => ("Leave no garrison", ""),
     }
 }

@@ -3,23 +3,24 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::mechanics::condition;
 use super::text::{bullets, count, lines, list, number, stack};
 use super::{Voice, settlement_name};
 use crate::engine::ids::RealmId;
-use crate::engine::notation::force_name;
+
 use crate::engine::points::total;
 use crate::engine::view::{Note, OwnForce, Sighting};
 use crate::engine::world::Place;
 
 impl Voice<'_> {
-    /// Most land first. `remark` adds to a realm's line.
+    /// The best score first. `remark` adds to a realm's line.
     pub fn standings(&self, remark: impl Fn(RealmId) -> String) -> String {
         let mut realms: Vec<_> = self.view.realm_ids().zip(&self.view.realms).collect();
-        realms.sort_by_key(|(_, standing)| (standing.out, Reverse(standing.lands)));
+        realms.sort_by_key(|(_, standing)| (standing.out, Reverse(standing.score)));
         lines(realms.into_iter().map(|(realm, standing)| {
-            let score = match standing.lands {
+            let score = match standing.score {
                 _ if standing.out => ": fallen".into(),
-                Some(lands) => format!(": {}", count(lands, "territory")),
+                Some(score) => format!(": {}", count(score as usize, self.rules.book.score_name())),
                 None => String::new(),
             };
             format!("{}{score}{}", self.flag(realm), remark(realm))
@@ -45,10 +46,17 @@ impl Voice<'_> {
     pub fn muster(&self, own: &OwnForce) -> String {
         let points = Some(total(&own.strength)).filter(|&points| points > 0);
         let points = points.map(|points| format!(", {} points", number(points))).unwrap_or_default();
-        format!("**{}** {}{points}", force_name(own.force.id), self.whereabouts(own))
+        format!("**{}** {}{points}", self.force(own.force.id), self.whereabouts(own))
     }
 
     fn whereabouts(&self, own: &OwnForce) -> String {
+        let conditions: String = own.force.conditions.keys().map(|&it| format!(", {}", condition(it).0)).collect();
+        let idle = Some(own.force.points - own.force.fielded()).filter(|&idle| idle > 0);
+        let idle = idle.map(|idle| format!(" ({} points cannot fight)", number(idle))).unwrap_or_default();
+        format!("{}{conditions}{idle}", self.post(own))
+    }
+
+    fn post(&self, own: &OwnForce) -> String {
         match own.force.place {
             Place::Field(at) if own.force.fortified => format!("at {}, fortified", self.place(at)),
             Place::Field(at) if own.carrying => format!("at {}, with a banner aboard", self.place(at)),
@@ -64,7 +72,7 @@ impl Voice<'_> {
         let force = |own: &OwnForce| {
             let strength =
                 if own.strength.is_empty() { String::new() } else { format!(": {}", self.sum(&own.strength)) };
-            format!("**{}** {}{strength}", force_name(own.force.id), self.whereabouts(own))
+            format!("**{}** {}{strength}", self.force(own.force.id), self.whereabouts(own))
         };
         let section = |title: &str, items: Vec<String>| match items.is_empty() {
             true => String::new(),
@@ -74,8 +82,12 @@ impl Voice<'_> {
             .then(|| format!("Allied with {}.", self.realms(self.view.allies.iter().copied())));
         stack([
             section("Forces", self.view.forces.iter().map(force).collect()),
-            section("Lands", self.lands()),
-            section("Affairs", allies.into_iter().chain(self.view.notes.iter().map(|note| self.note(note))).collect()),
+            self.accounts(),
+            section("Lands", self.lands().into_iter().chain(self.garrisons()).collect()),
+            section(
+                "Affairs",
+                allies.into_iter().chain(self.view.notes.iter().filter_map(|note| self.note(note))).collect(),
+            ),
             section("Other forces", self.view.sightings.iter().map(|seen| self.sighting(seen)).collect()),
         ])
     }
@@ -93,8 +105,12 @@ impl Voice<'_> {
         kinds.into_iter().map(line).collect()
     }
 
-    fn note(&self, note: &Note) -> String {
-        match *note {
+    fn note(&self, note: &Note) -> Option<String> {
+        Some(match *note {
+            Note::Economy(ref note) => self.economy_note(note),
+            Note::Supply(ref note) => self.supply_note(note)?,
+            Note::Hardship(ref note) => self.hardship_note(note),
+            Note::Intrigue(ref note) => self.intrigue_note(note),
             Note::Allowance { banners, next } => {
                 format!(
                     "Your land keeps {}. Another needs {}.",
@@ -114,7 +130,7 @@ impl Voice<'_> {
             }
             Note::OfferedUs(realm) => format!("{} has offered you an alliance.", self.realm(realm)),
             Note::WeOffered(realm) => format!("You have offered {} an alliance.", self.realm(realm)),
-        }
+        })
     }
 
     pub fn sighting(&self, seen: &Sighting) -> String {

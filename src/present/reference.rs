@@ -11,14 +11,17 @@ pub struct Page {
     pub text: String,
 }
 
-/// Fills in `{500}` and `{siege.garrison}`, scaled to the campaign. Anything else in braces stays as it is.
+/// Fills in `{500}` and `{siege.garrison}`, scaled to the campaign, and `{#castles.turns}` as it is set. Anything else
+/// in braces stays as it is.
 pub fn expand(rules: &Rules, text: &str) -> String {
+    let settings = std::cell::LazyCell::new(|| serde_json::to_value(&rules.book.mechanics).unwrap_or_default());
     let figure = |key: &str| {
-        let setting = || {
-            let settings = serde_json::to_value(&rules.book.mechanics).ok()?;
-            settings.pointer(&format!("/{}", key.replace('.', "/")))?.as_u64()?.try_into().ok()
-        };
-        key.parse().ok().or_else(setting).map(|stated| number(rules.points(Figure(stated))))
+        let setting = |key: &str| settings.pointer(&format!("/{}", key.replace('.', "/")));
+        if let Some(raw) = key.strip_prefix('#') {
+            return setting(raw).map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+        }
+        let stated = key.parse().ok().or_else(|| setting(key)?.as_u64()?.try_into().ok());
+        stated.map(|stated| number(rules.points(Figure(stated))))
     };
     let mut pieces = text.split('{');
     let mut expanded = String::from(pieces.next().unwrap_or_default());
@@ -73,7 +76,9 @@ pub fn pages(rules: &Rules) -> Vec<Page> {
     });
     let verbs = rules.verbs();
     let orders = book.orders.iter().filter(|(verb, _)| verbs.contains(verb));
-    let orders = bullets(orders.map(|(verb, about)| format!("`{}`: {}", verb.id(), expand(rules, about))));
+    let decrees = rules.decree_verbs().into_iter().filter_map(|verb| Some((verb, book.decrees.get(verb)?)));
+    let orders = orders.map(|(verb, about)| (verb.id(), about)).chain(decrees);
+    let orders = bullets(orders.map(|(verb, about)| format!("`{verb}`: {}", expand(rules, about))));
     let scenarios = book.scenarios.iter().map(|(id, it)| page(&it.title, Some(id), expand(rules, &it.text)));
     let mut pages: Vec<_> = topics.chain(scenarios).collect();
     pages.insert(pages.len().min(1), page("Orders", None, orders));

@@ -8,7 +8,7 @@ use crate::engine::events::Event;
 use crate::engine::ids::RealmId;
 use crate::engine::map::generate::generate;
 use crate::engine::offers;
-use crate::engine::orders::{Order, Sheet};
+use crate::engine::orders::{Instruction, Order, Sheet};
 use crate::engine::rulebook::{Rulebook, Rules, Variant};
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::{Phase, State};
@@ -18,7 +18,7 @@ use crate::engine::view::View;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Player {
     Ruler(Ruler),
-    /// Takes any offered order or answer, each as likely as the next: the yardstick for rulers.
+    /// Takes any order, purchase or answer that it can, each as likely as the next: the yardstick for rulers.
     Random,
 }
 
@@ -39,7 +39,19 @@ impl Player {
             let offered = offers::offers(rules, view, force);
             let offer = &offered[draw(dice, "order", view.turn, force.id.into(), offered.len())];
             let plan = offer.plans.get(draw(dice, "plan", view.turn, force.id.into(), offer.plans.len() + 1));
-            sheet.orders.insert(force.id, Order { plan: plan.copied(), ..offer.order });
+            let order = Order { plan: plan.copied(), ..offer.order };
+            offers::write(rules, view, &mut sheet, Instruction::Order(force.id, order)).ok();
+        }
+        let mut priced = offers::decrees(rules, view);
+        priced.retain(|&decree| offers::price(rules, view, Instruction::Decree(decree)) > 0);
+        if let Some(&decree) = priced.get(draw(
+            dice,
+            "decree",
+            view.turn,
+            view.realm.map(Subject::from).unwrap_or_default(),
+            priced.len().max(1),
+        )) {
+            offers::write(rules, view, &mut sheet, Instruction::Decree(decree)).ok();
         }
         sheet
     }
@@ -80,6 +92,7 @@ impl Game {
             if (first_random + seat) % seats < random { Player::Random } else { Player::Ruler(Ruler::new(temper)) }
         };
         let players = (0..seats).map(seat).collect();
+        let variant = &Variant { last_turn: variant.last_turn.or(book.turns), ..variant.clone() };
         let rules = Rules::new(book.clone(), generate(&book.map, seats, secret.derive("map").0), variant);
         let names: Vec<_> = (1..=seats).map(|seat| format!("Realm {seat}")).collect();
         let state = turn::start(&rules, &names, &secret).state;

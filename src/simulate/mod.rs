@@ -61,6 +61,14 @@ impl Args {
         let Self { players, random, .. } = *self;
         ensure!(random <= players, "--random is {random}, but there are only {players} players; lower it");
         let book = files::rulebook(&self.rulebook, Path::new(""))?;
+        let seats = book.players();
+        ensure!(
+            seats.contains(&players.into()),
+            "`{}` is for {} to {} players, not {players}",
+            book.name,
+            seats.start(),
+            seats.end()
+        );
         let options = self.options.iter().map(|typed| option(&book, typed)).collect::<anyhow::Result<_>>()?;
         let variant = Variant { fog: self.fog, options, ..Variant::default() };
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;

@@ -2,6 +2,7 @@
 
 mod sanity;
 pub mod series;
+mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -38,7 +39,10 @@ fn no_force_is_in_an_impossible_place_and_no_turn_is_stuck() {
         assert_eq!(advance(&ended.rules, ended.state, &Input::Expire, &ended.secret), Err(Refusal::Over));
     }
     assert_eq!(verbs, Verb::ALL.into(), "the games should try every order");
-    let common = ["ambush", "besiege", "defend", "dissolve", "engage", "retreat", "sally", "support", "terms"];
+    let common = [
+        "ambush", "besiege", "defend", "dissolve", "engage", "retreat", "sally", "support", "terms", "losses",
+        "scenario", "reroll", "flee", "recover", "detach",
+    ];
     assert!(common.iter().all(|&id| questions.contains(id)), "the games should raise more than {questions:?}");
 }
 
@@ -74,7 +78,7 @@ fn whatever_is_offered_is_accepted_and_can_be_typed() {
             }
             let Some(close @ Input::Close(_)) = inputs.first() else { return };
             let events = step(game, game.state.clone(), close).events;
-            assert_eq!(events.iter().find(|event| matches!(event.fact, Fact::Void { .. })), None);
+            assert_eq!(events.iter().find(|event| matches!(event.fact, Fact::Void { .. } | Fact::Struck(_))), None);
             let (rules, view) = (&game.rules, &game.view(whim.pick(&game.state.world.living()).unwrap()));
             let mut lines: Vec<_> = offers::decrees(rules, view).into_iter().map(Instruction::Decree).collect();
             for force in view.forces_on_map() {

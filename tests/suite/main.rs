@@ -11,6 +11,7 @@ mod pictures;
 mod play;
 #[cfg(unix)]
 mod process;
+mod rosters;
 mod rulers;
 mod secrecy;
 mod stand_in;

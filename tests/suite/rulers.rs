@@ -56,7 +56,9 @@ fn a_ruler_gives_only_offered_orders_that_draw_no_warning_and_is_the_same_once_s
                 assert_eq!(serde_json::from_str::<Ruler>(&serde_json::to_string(&ruler).unwrap()).unwrap(), ruler);
                 let sheet = ruler.orders(rules, view, &game.whim);
                 assert!(view.forces_on_map().all(|force| offers::allows(rules, view, force, sheet.order(force.id))));
-                assert!(sheet.decrees.iter().all(|decree| offers::decrees(rules, view).contains(decree)));
+                let open = Vec::from_iter(offers::decrees(rules, view).into_iter().map(|decree| decree.with_amount(0)));
+                assert!(sheet.decrees.iter().all(|decree| open.contains(&decree.with_amount(0))));
+                assert_eq!(offers::objection(rules, view, &sheet), None);
                 assert_eq!(offers::warnings(rules, view, &sheet), []);
             }
         });
@@ -144,7 +146,7 @@ fn the_simulator_plays_a_clubs_own_file() {
 fn bad_arguments_name_the_cause() {
     for (line, cause) in [
         ("--rulebook baners", "did you mean `banners`?"),
-        ("--rulebook no/such.toml", "cannot read the rulebook file `no/such.toml`"),
+        ("--rulebook no/such.toml", "`no/such.toml`: the file cannot be read"),
         ("--players 1", "2..=40"),
         ("--games 0", "1..=1000000"),
         ("--turns 0", "1..=10000"),

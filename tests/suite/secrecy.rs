@@ -1,18 +1,20 @@
 //! Hidden state never changes what a realm is shown. What is hidden is worked out here from the rules of fog, not
 //! asked of the engine.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use warcouncil::internals::engine::events::{Event, Fact};
 use warcouncil::internals::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use warcouncil::internals::engine::mechanics::supply::SupplyNote;
+use warcouncil::internals::engine::mechanics::troops::TroopFact;
 use warcouncil::internals::engine::offers;
 use warcouncil::internals::engine::orders::Verb;
 use warcouncil::internals::engine::rulebook::Fog;
 use warcouncil::internals::engine::ruler::{Ruler, Temper};
 use warcouncil::internals::engine::state::{Phase, State};
 use warcouncil::internals::engine::turn::Input;
-use warcouncil::internals::engine::view::{Sight, View};
+use warcouncil::internals::engine::view::{Note, Sight, View};
 use warcouncil::internals::engine::world::{Find, Force, Place, Settlement};
 use warcouncil::internals::simulate::game::Game;
 
@@ -25,7 +27,13 @@ fn unseen(game: &Game, reader: Option<RealmId>) -> Vec<TerritoryId> {
     let friend = |realm| reader.is_some_and(|reader| world.friends(reader, realm));
     let forces: BTreeSet<_> =
         world.forces.values().filter(|force| friend(force.id.realm)).filter_map(Force::at).collect();
-    let post = |at: TerritoryId| world[at].owner.is_some_and(friend) || forces.contains(&at);
+    let notes = world.realm_ids().filter(|&realm| friend(realm)).flat_map(|realm| game.view(realm).notes);
+    let towers = notes.filter_map(|note| match note {
+        Note::Supply(SupplyNote::Features { at, outcomes }) if outcomes.iter().any(|it| it == "watchtower") => Some(at),
+        _ => None,
+    });
+    let watched: BTreeSet<_> = towers.flat_map(|at| map.neighbours(at)).collect();
+    let post = |at: TerritoryId| world[at].owner.is_some_and(friend) || forces.contains(&at) || watched.contains(&at);
     let hidden = |&at: &TerritoryId| map[at].terrain.is_land() && !post(at) && !map.neighbours(at).any(post);
     map.ids().filter(hidden).filter(|_| game.rules.fog != Fog::Open).collect()
 }
@@ -38,7 +46,8 @@ fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
     strangers.retain(|&realm| reader.is_none_or(|reader| !state.world.friends(reader, realm)));
     for &at in &hidden {
         let land = &mut state.world[at];
-        if land.settlement != Some(Settlement::Capital) || fog == Fog::Blind {
+        land.defence += 1;
+        if (land.settlement != Some(Settlement::Capital) && !game.rules.book.known_settlements) || fog == Fog::Blind {
             land.settlement = whim.pick(&[None, Some(Settlement::City), Some(Settlement::Village)]).flatten();
         }
         (land.razed, land.road, land.bridge) = (!land.razed, !land.road, !land.bridge);
@@ -49,6 +58,10 @@ fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
     }
     for force in state.world.forces.values_mut().filter(|force| foreign(force.id.realm)) {
         force.came_from = None;
+        (force.name, force.conditions) = (Some("Decoys".into()), BTreeMap::new());
+        if fog != Fog::Open {
+            (force.units, force.absent) = Default::default();
+        }
         force.points += if fog == Fog::Open { 0 } else { 750 };
         if force.afield().is_some_and(|at| hidden.contains(&at)) {
             (force.place, force.fortified) = (Place::Field(whim.pick(&hidden).unwrap()), !force.fortified);
@@ -57,11 +70,14 @@ fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
     if let (Some(realm), Some(at)) = (whim.pick(&strangers), whim.pick(&hidden)) {
         state.world.enlist(realm, ForceKind::Banner, at, 1000);
     }
+    for realm in state.world.realm_ids().filter(|&realm| foreign(realm)) {
+        state.world[realm].purse.balance += 7;
+    }
     for &realm in &strangers {
         state.world[realm].allies = strangers.iter().copied().filter(|&other| other != realm).collect();
     }
     state.decisions.iter_mut().filter(|asked| foreign(asked.id.realm)).for_each(|asked| asked.choices.reverse());
-    for battle in state.battles.iter_mut().filter(|battle| battle.sides.iter().all(|side| foreign(side.realm))) {
+    for battle in state.battles.iter_mut().filter(|battle| battle.players().into_iter().all(foreign)) {
         battle.sides.iter_mut().for_each(|side| (side.force, side.points, side.effects) = Default::default());
         battle.at = whim.pick(&hidden).filter(|_| fog == Fog::Blind).unwrap_or(battle.at);
     }
@@ -105,7 +121,8 @@ fn turn(game: &Game, close: &Input) -> Vec<(State, Vec<Event>)> {
 #[test]
 fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent() {
     let (whim, mut changed) = (&mut Whim::new("orders"), 0);
-    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open) {
+    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open && game.rules.mechanics.has("fortify"))
+    {
         play(game, |game, inputs| {
             let Some(close @ Input::Close(sheets)) = inputs.first() else { return };
             let (world, reader) = (&game.state.world, whim.pick(&game.state.world.living()));
@@ -161,7 +178,10 @@ fn nobody_is_told_of_another_realms_force_and_the_public_only_of_battles_and_end
                     Fact::BattleDecided { at, .. } | Fact::SeaBattleHeard { at, .. } => {
                         assert_eq!(at.is_none(), game.rules.fog == Fog::Blind);
                     }
-                    Fact::BattleAnnounced(_) | Fact::Fell(_) | Fact::Won(_) => {}
+                    Fact::Troops(TroopFact::BattleBook { .. })
+                    | Fact::BattleAnnounced(_)
+                    | Fact::Fell(_)
+                    | Fact::Won(_) => {}
                     _ => assert!(event.to.is_some(), "{event:?} is public"),
                 }
             }

@@ -26,8 +26,17 @@ pub(super) struct Alliances {
 pub(super) type Ledger = BTreeSet<(RealmId, RealmId)>;
 
 impl Mechanic for Alliances {
-    fn decrees(&self, view: &View) -> Vec<Decree> {
-        view.allies.iter().flat_map(|&ally| [Decree::Break(ally), Decree::GiveWay(ally)]).collect()
+    fn decree_verbs(&self) -> &'static [&'static str] {
+        &["break"]
+    }
+
+    fn decrees(&self, rules: &Rules, view: &View) -> Vec<Decree> {
+        let crowded = !rules.mechanics.shared_ground();
+        view.allies
+            .iter()
+            .flat_map(|&ally| [Some(Decree::Break(ally)), crowded.then_some(Decree::GiveWay(ally))])
+            .flatten()
+            .collect()
     }
 
     fn plan(&self, stage: Stage, gm: &mut Gm) {
@@ -83,7 +92,9 @@ fn seal(gm: &mut Gm) {
     gm.state.mechanics.alliances.retain(|&(from, to)| !world[from].out && !world[to].out);
     let consents = gm.state.mechanics.alliances.clone();
     for &(from, to) in consents.iter().filter(|&&(from, to)| consents.contains(&(to, from))) {
-        if !besieges(&gm.state.world, from, to) && !besieges(&gm.state.world, to, from) {
+        if gm.rules.mechanics.shared_ground()
+            || !besieges(&gm.state.world, from, to) && !besieges(&gm.state.world, to, from)
+        {
             gm.state.mechanics.alliances.remove(&(from, to));
             gm.state.world[from].allies.insert(to);
             gm.tell(from, Fact::Allied { with: to });

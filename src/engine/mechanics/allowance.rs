@@ -38,7 +38,7 @@ impl Mechanic for Allowance {
         if stage == Stage::Upkeep {
             let world = &gm.state.world;
             let allowed = world.living().into_iter().map(|realm| (realm, self.of(world, realm).0)).collect();
-            Task::new(ForceKind::Banner, allowed).run(gm);
+            Task::new(gm.rules.book.force, allowed).run(gm);
         }
     }
 
@@ -115,15 +115,19 @@ impl Task {
         for old in scattered.chain(std::iter::repeat_n(None, allowed.saturating_sub(forces.len()))) {
             let at_sea = old.is_some_and(|force| force.place == Place::Scattered { at_sea: true });
             let (site, points) = match self.kind {
-                ForceKind::Banner => (muster_ground(gm, realm, at_sea), gm.rules.banner_points),
                 ForceKind::Fleet => (fleets::shipyard(gm, realm), 0),
+                _ => (muster_ground(gm, realm, at_sea), gm.rules.banner_points),
             };
             let Some(at) = site else {
                 unplaced = true;
                 continue;
             };
-            let force = old.map_or_else(|| gm.state.world.enlist(realm, self.kind, at, points), |old| old.id);
-            gm.state.world[force] = Force::new(force, at, points);
+            let force = old.map_or_else(|| gm.enlist(realm, self.kind, at, points), |old| old.id);
+            gm.state.world[force] = Force {
+                name: old.and_then(|old| old.name.clone()),
+                raised: gm.state.turn,
+                ..Force::new(force, at, points)
+            };
             gm.tell(realm, Fact::Formed { force, at, anew: old.is_some() });
         }
         if unplaced {

@@ -1,17 +1,21 @@
-//! A realm with no city is out, and the last one standing wins.
+//! A realm with no stronghold is out, and the last one standing wins.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Mechanic, alliances};
 use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
-use crate::engine::ids::RealmId;
+use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::rulebook::Rules;
 use crate::engine::state::{Stage, Victory};
 use crate::engine::world::{Land, Settlement};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Conquest {}
+pub(super) struct Conquest {
+    /// The settlements, razed or not, that keep a realm in being.
+    strongholds: Vec<Settlement>,
+}
 
 impl Mechanic for Conquest {
     fn needs(&self) -> &'static [&'static str] {
@@ -22,27 +26,30 @@ impl Mechanic for Conquest {
         match stage {
             Stage::Upkeep => {
                 for realm in gm.state.world.living() {
-                    if !gm.state.world.lands_of(realm).any(|(_, land)| self.prize(land)) {
+                    if !gm.state.world.lands_of(realm).any(|(at, land)| self.prize(gm.rules, at, land)) {
                         eliminate(gm, realm);
                     }
                 }
             }
-            Stage::Victory => {
-                let winners = gm.state.world.living();
-                if winners.len() == 1 || alliances::win_together(gm.rules, &gm.state.world, &winners) {
-                    gm.state.victory = Some(Victory { winners, conquest: true });
-                }
-            }
+            Stage::Victory => crown_survivors(gm),
             _ => {}
         }
     }
 
-    fn prize(&self, land: &Land) -> bool {
-        land.settlement.is_some_and(Settlement::is_city)
+    fn prize(&self, _: &Rules, _: TerritoryId, land: &Land) -> bool {
+        land.owner.is_some() && land.settlement.is_some_and(|kind| self.strongholds.contains(&kind))
     }
 }
 
-fn eliminate(gm: &mut Gm, realm: RealmId) {
+/// The last realm wins, or the last allies if they are few enough.
+pub(super) fn crown_survivors(gm: &mut Gm) {
+    let winners = gm.state.world.living();
+    if winners.len() <= 1 || alliances::win_together(gm.rules, &gm.state.world, &winners) {
+        gm.state.victory = Some(Victory { winners, conquest: true });
+    }
+}
+
+pub(super) fn eliminate(gm: &mut Gm, realm: RealmId) {
     for force in gm.state.world.forces_of(realm).map(|force| force.id).collect::<Vec<_>>() {
         gm.disband(force);
     }

@@ -77,5 +77,5 @@ fn road_marches(rules: &Rules, view: &View, force: &Force, at: TerritoryId) -> V
     }
     ways.sort();
     ways.dedup_by_key(|way| way.0);
-    ways.into_iter().map(|(to, _, _, via)| Order { via: Some(via), ..Order::toward(Verb::Move, to) }).collect()
+    ways.into_iter().map(|(to, _, _, via)| Order::along(Verb::Move, &[via, to])).collect()
 }

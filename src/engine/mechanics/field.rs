@@ -62,7 +62,7 @@ pub(super) fn give_battle(gm: &mut Gm, at: TerritoryId, mut banners: Vec<ForceId
 }
 
 /// The loser of opposed rolls, from which each winner drops out.
-fn slowest(gm: &mut Gm, at: TerritoryId, mut banners: Vec<ForceId>) -> ForceId {
+pub(super) fn slowest(gm: &mut Gm, at: TerritoryId, mut banners: Vec<ForceId>) -> ForceId {
     while banners.len() > 1 {
         let roll = gm.opposed("defender", &banners);
         for (index, &force) in banners.iter().enumerate() {

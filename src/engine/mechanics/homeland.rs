@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mechanic, TableUse};
 use crate::engine::gm::Gm;
-use crate::engine::ids::ForceKind;
+
 use crate::engine::map::Terrain;
 use crate::engine::state::Stage;
 use crate::engine::world::{Land, Settlement};
@@ -52,7 +52,7 @@ impl Mechanic for Homeland {
                 gm.state.world[at] = own(roll.and_then(|roll| Settlement::from_outcome(&roll.outcome)));
             }
             for at in std::iter::once(capital).chain(map.land_neighbours(capital)).take(self.banners.into()) {
-                gm.state.world.enlist(realm, ForceKind::Banner, at, gm.rules.banner_points);
+                gm.state.world.enlist(realm, gm.rules.book.force, at, gm.rules.banner_points);
             }
         }
     }

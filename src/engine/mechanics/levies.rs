@@ -28,7 +28,11 @@ pub(super) struct Levies {
 pub(super) type Ledger = BTreeMap<TerritoryId, ForceId>;
 
 impl Mechanic for Levies {
-    fn decrees(&self, view: &View) -> Vec<Decree> {
+    fn decree_verbs(&self) -> &'static [&'static str] {
+        &["assign"]
+    }
+
+    fn decrees(&self, _: &Rules, view: &View) -> Vec<Decree> {
         let parts = view.forces.iter().flat_map(|own| &own.strength);
         let banners = || view.forces_on_map().map(|force| force.id).filter(|id| id.is_banner());
         let homes = parts.filter_map(|part| part.source.home());
@@ -60,8 +64,8 @@ impl Mechanic for Levies {
         let figure = match kind {
             Settlement::Capital if state.world[land.owner?].capital == Some(at) => return None,
             Settlement::Capital | Settlement::City => self.city,
-            Settlement::Fortress => self.fortress,
-            Settlement::Village => self.village,
+            Settlement::Fortress | Settlement::Castle => self.fortress,
+            Settlement::Village | Settlement::Town => self.village,
         };
         Some(rules.contribution(figure, Source::Settlement(kind, at)))
     }

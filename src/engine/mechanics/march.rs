@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Leg, Mechanic, routes};
+use super::{Leg, Mechanic, ground, routes};
 use crate::engine::events::{Fact, Hindrance};
 use crate::engine::gm::Gm;
 use crate::engine::ids::{ForceId, ForceKind, TerritoryId};
@@ -14,15 +14,35 @@ use crate::engine::orders::{Decree, Order, Sheet, Verb};
 use crate::engine::rulebook::{Rolled, Rules};
 use crate::engine::state::{Conduct, Stage};
 use crate::engine::view::View;
-use crate::engine::world::{Force, Place};
+use crate::engine::world::{Force, Place, World};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct March {}
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct March {
+    /// Whether friendly forces may end in one territory.
+    #[serde(default)]
+    pub share: bool,
+    /// Whether enemies who would pass each other fight on the border, rather than roll off.
+    #[serde(default)]
+    clash: bool,
+    /// Whether banners of two allies may enter one unfriendly territory together.
+    #[serde(default)]
+    allies_join: bool,
+}
 
 impl Mechanic for March {
     fn needs(&self) -> &'static [&'static str] {
-        &["field"]
+        match (self.share, self.clash || self.allies_join) {
+            (true, true) => &["encounter", "frontier"],
+            (true, false) => &["encounter"],
+            (false, true) => &["frontier"],
+            (false, false) => &["field"],
+        }
+    }
+
+    /// Giving way is for allies, but only where they cannot share.
+    fn decree_verbs(&self) -> &'static [&'static str] {
+        if self.share { &[] } else { &["give-way"] }
     }
 
     fn verbs(&self) -> &'static [Verb] {
@@ -35,7 +55,7 @@ impl Mechanic for March {
     }
 
     fn warnings(&self, view: &View, sheet: &Sheet) -> Vec<Warning> {
-        let banners: Vec<_> = view.forces_on_map().filter(|force| force.id.is_banner()).collect();
+        let banners: Vec<_> = view.forces_on_map().filter(|force| force.id.is_banner() && !self.share).collect();
         let route = |force: &Force| match sheet.order(force.id) {
             Order { verb: Verb::Unload, .. } => force.at().into_iter().collect(),
             order => order.path(),
@@ -62,14 +82,14 @@ impl Mechanic for March {
 
     fn plan(&self, stage: Stage, gm: &mut Gm) {
         match stage {
-            Stage::Move(step) => take_step(gm, step),
+            Stage::Move(step) => self.take_step(gm, step),
             Stage::Intercept => report_holds(gm),
             _ => {}
         }
     }
 
     fn steps(&self, rules: &Rules, view: &View, kind: ForceKind, from: TerritoryId, steps: &mut Vec<Leg>) {
-        if kind == ForceKind::Banner && rules.map[from].terrain.is_land() {
+        if kind.marches() && rules.map[from].terrain.is_land() {
             let delay = |to| routes::foresee(rules, view, None, from, to).map_or(0, |_| Leg::TURN / 2);
             steps.extend(rules.map.land_neighbours(from).map(|to| Leg { to, time: Leg::TURN + delay(to) }));
         }
@@ -159,7 +179,11 @@ impl Traffic {
         for (&force, stride) in &mut self.0 {
             let barrier =
                 stride.from.and_then(|from| routes::barrier(gm.rules, &gm.state.world, force, from, stride.to));
-            let Some(kind) = barrier else { continue };
+            let hindrance = gm.rules.mechanics.active().find_map(|mechanic| mechanic.hinder(gm, force, stride.to));
+            let Some(kind) = barrier.filter(|_| hindrance.is_none()) else {
+                lost.extend(hindrance.map(|cause| (force, cause)));
+                continue;
+            };
             let roll = gm.roll(routes::TABLE, force, 0);
             if roll.is(routes::FOUND) {
                 stride.route = Some((kind, roll));
@@ -194,8 +218,13 @@ impl Traffic {
     }
 
     /// Of friends who head for one hex, only one goes.
-    fn resolve_right_of_way(&mut self, gm: &mut Gm) {
+    fn resolve_right_of_way(&mut self, gm: &mut Gm, allies_join: bool) {
         for (at, mut movers) in self.by_destination().into_iter().filter(|(_, movers)| movers.len() > 1) {
+            let jostle = |world: &World, a: ForceId, b: ForceId| {
+                let invade =
+                    a.realm != b.realm && !world.friendly_land(a.realm, at) && !world.friendly_land(b.realm, at);
+                a != b && world.friends(a.realm, b.realm) && !(allies_join && invade)
+            };
             let gives = |a: ForceId, b: ForceId| gm.state.decrees.contains(&(a.realm, Decree::GiveWay(b.realm)));
             let polite = |&a: &ForceId| Some((a, *movers.iter().find(|&&b| gives(a, b) && !gives(b, a))?));
             for (force, ally) in movers.iter().filter_map(polite).collect::<Vec<_>>() {
@@ -204,19 +233,39 @@ impl Traffic {
             loop {
                 movers.retain(|mover| self.0.contains_key(mover));
                 let world = &gm.state.world;
-                let crowded = |a: &&ForceId| movers.iter().any(|b| b != *a && world.friends(a.realm, b.realm));
+                let crowded = |a: &&ForceId| movers.iter().any(|&b| jostle(world, **a, b));
                 let rivals: Vec<ForceId> = movers.iter().filter(crowded).copied().collect();
                 let roll = gm.opposed("right-of-way", &rivals);
                 let Some(first) = roll.winner else { break };
                 let force = rivals[first];
                 gm.tell(force.realm, Fact::Contested { force, at, duel: roll.seen_by(first) });
                 for (index, &rival) in rivals.iter().enumerate() {
-                    if rival != force && gm.state.world.friends(rival.realm, force.realm) {
+                    if jostle(&gm.state.world, rival, force) {
                         self.stop(gm, rival, Hindrance::Lost(roll.seen_by(index)));
                     }
                 }
             }
         }
+    }
+
+    /// Enemies who would pass each other both stay, to fight on the border. Nobody enters where they stand.
+    fn resolve_clashes(&mut self, gm: &mut Gm) {
+        for force in self.0.keys().copied().collect::<Vec<_>>() {
+            let Some(&Stride { from: Some(from), to, .. }) = self.0.get(&force) else { continue };
+            let oncoming = self.0.iter().filter(|(_, stride)| (stride.from, stride.to) == (Some(to), from));
+            let foes: Vec<_> =
+                oncoming.map(|(&id, _)| id).filter(|id| !gm.state.world.friends(id.realm, force.realm)).collect();
+            let taken = gm.state.deeds.values().filter_map(|deed| deed.clash).any(|(_, at)| at == from || at == to);
+            if let Some(foe) = gm.pick("clash", force, &foes).filter(|_| !taken) {
+                for (one, other, at) in [(force, foe, to), (foe, force, from)] {
+                    self.stop(gm, one, Hindrance::Clash(other.realm));
+                    gm.state.deed(one).clash = Some((other, at));
+                }
+            }
+        }
+        let (mut heading, clashes) = (self.by_destination(), gm.state.deeds.values().filter_map(|deed| deed.clash));
+        let barred: Vec<_> = clashes.filter_map(|(_, at)| heading.remove(&at)).flatten().collect();
+        barred.into_iter().for_each(|force| self.stop(gm, force, Hindrance::BorderBattle));
     }
 
     fn by_destination(&self) -> BTreeMap<TerritoryId, Vec<ForceId>> {
@@ -226,23 +275,38 @@ impl Traffic {
     }
 }
 
-fn take_step(gm: &mut Gm, step: u8) {
-    let mut traffic = Traffic::gather(gm, ForceId::is_banner);
-    if step > 1 {
-        let met = gm.state.world.grouped(Force::afield).into_values().filter(|banners| banners.len() > 1);
-        met.flatten().for_each(|force| traffic.stop(gm, force, Hindrance::MetEnemy));
+impl March {
+    fn take_step(&self, gm: &mut Gm, step: u8) {
+        let mut traffic = Traffic::gather(gm, ForceId::is_banner);
+        let met = |force: ForceId, at: TerritoryId| {
+            step > 1 && !gm.rules.map[at].terrain.is_deep() && ground::opposed(gm.rules, &gm.state, force.realm, at)
+        };
+        let stopped = traffic.0.iter().filter(|(force, stride)| stride.from.is_some_and(|at| met(**force, at)));
+        for force in stopped.map(|(&force, _)| force).collect::<Vec<_>>() {
+            traffic.stop(gm, force, Hindrance::MetEnemy);
+            gm.state.deed(force).cut_short = true;
+        }
+        traffic.roll_routes(gm);
+        if self.clash {
+            traffic.resolve_clashes(gm)
+        } else {
+            traffic.resolve_swaps(gm)
+        }
+        if !self.share {
+            traffic.yield_to_those_who_stay(gm);
+            traffic.resolve_right_of_way(gm, self.allies_join);
+            traffic.yield_to_those_who_stay(gm);
+        }
+        traffic.arrive(gm);
     }
-    traffic.roll_routes(gm);
-    traffic.resolve_swaps(gm);
-    traffic.yield_to_those_who_stay(gm);
-    traffic.resolve_right_of_way(gm);
-    traffic.yield_to_those_who_stay(gm);
-    traffic.arrive(gm);
 }
 
 fn report_holds(gm: &mut Gm) {
     for (force, at) in gm.state.ordered(Verb::Hold) {
-        if gm.state.conduct(force) == Conduct::Held && gm.state.world[force].carrier().is_none() {
+        if gm.state.conduct(force) == Conduct::Held
+            && gm.state.world[force].carrier().is_none()
+            && force.kind != ForceKind::Detachment
+        {
             gm.tell(force.realm, Fact::Held { force, at });
         }
     }

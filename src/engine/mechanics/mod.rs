@@ -3,156 +3,61 @@
 pub(super) mod alliances;
 mod allowance;
 mod ambush;
+mod border;
 mod conquest;
+pub mod economy;
+mod encounter;
 mod engineering;
 mod exploration;
 mod field;
 mod fleets;
 mod fortify;
+mod ground;
+pub mod hardship;
 mod homeland;
+mod hooks;
+pub mod intrigue;
 mod levies;
 mod march;
+mod prelude;
 mod raze;
 mod retreat;
 pub mod routes;
 mod scouting;
 mod siege;
+pub mod supply;
 mod support;
+pub mod troops;
+mod withdrawal;
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::{Battle, Side};
+pub(super) use self::hooks::{Forecast, Leg, Mechanic, Odds, TableUse};
 use super::gm::Gm;
-use super::ids::{ForceId, ForceKind, RealmId, TerritoryId};
-use super::offers::{Offer, Warning};
-use super::orders::{Decree, Sheet, Verb};
-use super::points::{Contribution, Points};
+use super::ids::TerritoryId;
+use super::points::Points;
 use super::rulebook::Rules;
-use super::state::{Stage, State};
-use super::view::{Note, View};
-use super::world::{Force, Land};
-
-/// Every method has a default, so a mechanic states only what it adds.
-#[allow(unused_variables)]
-pub(super) trait Mechanic {
-    /// The mechanics that it cannot work without.
-    fn needs(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn tables(&self) -> Vec<TableUse> {
-        Vec::new()
-    }
-
-    fn scenarios(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn verbs(&self) -> &'static [Verb] {
-        &[]
-    }
-
-    /// Adds the orders that it lets this force be given.
-    fn offer(&self, rules: &Rules, view: &View, force: &Force, offers: &mut Vec<Offer>) {}
-
-    fn decrees(&self, view: &View) -> Vec<Decree> {
-        Vec::new()
-    }
-
-    fn warnings(&self, view: &View, sheet: &Sheet) -> Vec<Warning> {
-        Vec::new()
-    }
-
-    /// Does its part as a stage opens. Whatever must wait for an answer goes on the agenda as a task.
-    fn plan(&self, stage: Stage, gm: &mut Gm) {}
-
-    /// Query: the troops that it adds to a banner.
-    fn strength(&self, rules: &Rules, state: &State, banner: ForceId) -> Vec<Contribution> {
-        Vec::new()
-    }
-
-    /// Query: what it adds to one side of one battle.
-    fn battle_points(&self, rules: &Rules, state: &State, battle: &Battle, side: &Side) -> Option<Contribution> {
-        None
-    }
-
-    /// Query: the troops that a territory sends to its owner.
-    fn levy(&self, rules: &Rules, state: &State, at: TerritoryId) -> Option<Contribution> {
-        None
-    }
-
-    /// Query: whether the territory holds out against a banner that enters it.
-    fn walled(&self, land: &Land) -> bool {
-        false
-    }
-
-    /// Query: whether a friend's territory counts as having a road.
-    fn road_for_friends(&self, land: &Land) -> bool {
-        false
-    }
-
-    /// Hint: whether victory turns on who owns the territory.
-    fn prize(&self, land: &Land) -> bool {
-        false
-    }
-
-    /// Hint: adds the steps that a kind of force could take from a territory.
-    fn steps(&self, rules: &Rules, view: &View, kind: ForceKind, from: TerritoryId, steps: &mut Vec<Leg>) {}
-
-    /// Hint: adds what it would give each side, if the realm's banner fought in a territory.
-    fn forecast(&self, rules: &Rules, view: &View, banner: &Force, at: TerritoryId, forecast: &mut Forecast) {}
-
-    /// Adds what a realm knows of its own affairs to its view.
-    fn reveal(&self, rules: &Rules, state: &State, realm: RealmId, notes: &mut Vec<Note>) {}
-}
-
-/// A step to a neighbouring territory, and the time that it takes on average, where `Leg::TURN` is one turn.
-#[derive(Clone, Copy)]
-pub(super) struct Leg {
-    pub to: TerritoryId,
-    pub time: u32,
-}
-
-impl Leg {
-    pub const TURN: u32 = 10;
-}
-
-/// The points that a realm expects on each side of a battle.
-pub(super) struct Forecast {
-    pub ours: Points,
-    pub theirs: Points,
-}
-
-/// A table that a mechanic rolls on, and the outcomes that it understands. With none listed, any will do.
-pub(super) struct TableUse {
-    pub name: String,
-    pub outcomes: Vec<&'static str>,
-}
-
-impl TableUse {
-    pub fn new(name: &str, outcomes: &[&'static str]) -> Self {
-        Self { name: name.into(), outcomes: outcomes.into() }
-    }
-}
+use super::view::View;
+use super::world::Land;
 
 macro_rules! registry {
-    ($($name:ident: $settings:ty,)*) => {
+    ($($id:literal $name:ident: $settings:ty,)*) => {
         /// A rulebook's `[mechanics.*]` tables.
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct Mechanics {
-            $($name: Option<$settings>,)*
+            $(#[serde(rename = $id)] $name: Option<$settings>,)*
         }
 
         impl Mechanics {
             pub(super) fn named(&self) -> impl Iterator<Item = (&'static str, &dyn Mechanic)> {
-                [$(self.$name.as_ref().map(|settings| (stringify!($name), settings as &dyn Mechanic)),)*]
+                [$(self.$name.as_ref().map(|settings| ($id, settings as &dyn Mechanic)),)*]
                     .into_iter()
                     .flatten()
             }
 
             pub(super) fn remove(&mut self, name: &str) {
-                $(if name == stringify!($name) {
+                $(if name == $id {
                     self.$name = None;
                 })*
             }
@@ -162,24 +67,63 @@ macro_rules! registry {
 
 // Within a stage, mechanics act in this order.
 registry! {
-    homeland: homeland::Homeland,
-    alliances: alliances::Alliances,
-    conquest: conquest::Conquest,
-    raze: raze::Raze,
-    fleets: fleets::Fleets,
-    march: march::March,
-    routes: routes::Routes,
-    scouting: scouting::Scouting,
-    field: field::Field,
-    siege: siege::Sieges,
-    ambush: ambush::Ambush,
-    support: support::Support,
-    fortify: fortify::Fortify,
-    retreat: retreat::Retreat,
-    engineering: engineering::Engineering,
-    exploration: exploration::Exploration,
-    allowance: allowance::Allowance,
-    levies: levies::Levies,
+    "seasons" seasons: economy::seasons::Seasons,
+    "homeland" homeland: homeland::Homeland,
+    "supply-centers" supply_centers: supply::centers::Centers,
+    "holdings" holdings: hardship::holdings::Holdings,
+    "alliances" alliances: alliances::Alliances,
+    "conquest" conquest: conquest::Conquest,
+    "treasury" treasury: economy::treasury::Treasury,
+    "campaign-points" campaign_points: economy::campaign_points::CampaignPoints,
+    "recruiting" recruiting: economy::recruiting::Recruiting,
+    "castles" castles: economy::castles::Castles,
+    "raze" raze: raze::Raze,
+    "fleets" fleets: fleets::Fleets,
+    "march" march: march::March,
+    "forced-march" forced_march: border::forced_march::ForcedMarch,
+    "marches" marches: hardship::marches::Marches,
+    "forming" forming: supply::forming::Forming,
+    "garrisons" garrisons: supply::garrisons::Garrisons,
+    "crown" crown: supply::crown::Crown,
+    "ceiling" ceiling: supply::ceiling::Ceiling,
+    "routes" routes: routes::Routes,
+    "scouting" scouting: scouting::Scouting,
+    "morale" morale: hardship::morale::Morale,
+    "flight" flight: hardship::flight::Flight,
+    "rosters" rosters: troops::rosters::Rosters,
+    "baggage-train" baggage_train: troops::baggage_train::BaggageTrain,
+    "field" field: field::Field,
+    "frontier" frontier: border::frontier::Frontier,
+    "encounter" encounter: encounter::Encounter,
+    "siege" siege: siege::Sieges,
+    "natives" natives: supply::natives::Natives,
+    "initiative" initiative: supply::initiative::Initiative,
+    "reinforcement" reinforcement: hardship::reinforcement::Reinforcement,
+    "ambush" ambush: ambush::Ambush,
+    "support" support: support::Support,
+    "fortify" fortify: fortify::Fortify,
+    "terrain" terrain: border::terrain::Terrain,
+    "battle-events" battle_events: border::battle_events::BattleEvents,
+    "losses" losses: troops::losses::Losses,
+    "baggage" baggage: hardship::baggage::Baggage,
+    "honours" honours: troops::honours::Honours,
+    "experience" experience: troops::experience::Experience,
+    "dilution" dilution: troops::experience::Dilution,
+    "fates" fates: troops::fates::Fates,
+    "convalescence" convalescence: troops::convalescence::Convalescence,
+    "recovery" recovery: troops::recovery::Recovery,
+    "retreat" retreat: retreat::Retreat,
+    "withdrawal" withdrawal: withdrawal::Withdrawal,
+    "set-lists" set_lists: troops::set_lists::SetLists,
+    "engineering" engineering: engineering::Engineering,
+    "exploration" exploration: exploration::Exploration,
+    "allowance" allowance: allowance::Allowance,
+    "levies" levies: levies::Levies,
+    "scattering" scattering: hardship::scattering::Scattering,
+    "prisoners" prisoners: intrigue::prisoners::Prisoners,
+    "injuries" injuries: troops::injuries::Injuries,
+    "spies" spies: intrigue::spies::Spies,
+    "post" post: supply::post::Post,
 }
 
 impl Mechanics {
@@ -194,6 +138,21 @@ impl Mechanics {
     /// Whether so many allies may win together, of the realms that began.
     pub fn share_victory(&self, allies: usize, began: usize) -> bool {
         self.alliances.as_ref().is_some_and(|terms| terms.few_enough(allies, began))
+    }
+
+    /// Whether friendly forces may stand in one territory.
+    pub fn shared_ground(&self) -> bool {
+        self.march.as_ref().is_some_and(|march| march.share)
+    }
+
+    /// The troops that a realm may expect to defend a territory without being a force.
+    pub fn defenders(&self, rules: &Rules, view: &View, at: TerritoryId) -> Points {
+        self.active().map(|mechanic| mechanic.defenders(rules, view, at)).sum()
+    }
+
+    /// Whether it takes more than standing in the territory, or winning there, to own it.
+    pub fn holds_out(&self, land: &Land) -> bool {
+        self.active().any(|mechanic| mechanic.holds_out(land))
     }
 
     /// Whether an enemy must besiege or assault the territory to take it.
@@ -211,6 +170,20 @@ pub struct Ledgers {
     siege: siege::Ledger,
     exploration: exploration::Ledger,
     levies: levies::Ledger,
+    campaign_points: economy::campaign_points::Ledger,
+    castles: economy::castles::Ledger,
+    supply_centers: supply::centers::Ledger,
+    garrisons: supply::garrisons::Ledger,
+    crown: supply::crown::Ledger,
+    post: supply::post::Ledger,
+    holdings: hardship::holdings::Ledger,
+    flight: hardship::flight::Ledger,
+    baggage: hardship::baggage::Ledger,
+    scattering: hardship::scattering::Ledger,
+    prisoners: intrigue::prisoners::Ledger,
+    spies: intrigue::spies::Ledger,
+    terrain: border::terrain::Ledger,
+    honours: troops::honours::Ledger,
 }
 
 macro_rules! tasks {
@@ -245,4 +218,20 @@ tasks! {
     Retreat: retreat::Task,
     Dragon: exploration::Task,
     Dissolve: allowance::Task,
+    Withdrawal: withdrawal::Task,
+    Losses: troops::losses::Task,
+    SetLists: troops::set_lists::Task,
+    BaggageTrain: troops::baggage_train::Task,
+    Injuries: troops::injuries::Task,
+    Honours: troops::honours::Task,
+    Recovery: troops::recovery::Task,
+    SupplyCenters: supply::centers::Task,
+    Ceiling: supply::ceiling::Task,
+    Forming: supply::forming::Task,
+    Initiative: supply::initiative::Task,
+    Flight: hardship::flight::Task,
+    Reinforcement: hardship::reinforcement::Task,
+    Baggage: hardship::baggage::Task,
+    Spies: intrigue::spies::Task,
+    Prisoners: intrigue::prisoners::Task,
 }

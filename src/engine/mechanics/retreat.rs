@@ -53,6 +53,12 @@ fn exits(gm: &Gm, id: ForceId, why: Leaving, taken: &BTreeSet<TerritoryId>) -> V
     foreign.retain(|&to| !rules.mechanics.walled(&world[to]));
     match why {
         Leaving::Beaten => friendly.retain(|&to| routes::barrier(rules, world, id, from, to).is_none()),
+        Leaving::GoBack => {
+            friendly.extend(foreign.into_iter().filter(|&to| world[to].owner.is_none()));
+            if let Some(back) = world[id].came_from.filter(|back| friendly.contains(back)) {
+                return vec![back];
+            }
+        }
         Leaving::StepBack if !friendly.is_empty() => {}
         Leaving::StepBack | Leaving::MarchOut => friendly.append(&mut foreign),
     }

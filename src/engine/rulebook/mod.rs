@@ -1,15 +1,18 @@
 //! A rulebook is data: mechanics with their settings, tables, and the words that explain them.
 
 mod check;
+mod inherit;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU16;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 pub use table::{Rolled, Row, Table};
 
-use super::ids::ForceId;
+use super::battle::Margin;
+use super::ids::{ForceId, ForceKind};
 use super::map::Map;
 use super::map::generate::Recipe;
 use super::mechanics::Mechanics;
@@ -18,9 +21,16 @@ use super::orders::Verb;
 use super::points::{Contribution, Figure, Points, Source};
 use super::quick::Odds;
 use super::state::State;
+use super::world::{Land, Settlement};
 
 /// The rulebooks that are built into the binary, the default first.
-pub const BUILT_IN: [(&str, &str); 1] = [("banners", include_str!("../../../config/rulebooks/banners.toml"))];
+pub const BUILT_IN: [(&str, &str); 5] = [
+    ("banners", include_str!("../../../config/rulebooks/banners.toml")),
+    ("supply-centers", include_str!("../../../config/rulebooks/supply-centers.toml")),
+    ("supply-centers-small", include_str!("../../../config/rulebooks/supply-centers-small.toml")),
+    ("border-wars", include_str!("../../../config/rulebooks/border-wars.toml")),
+    ("long-winter", include_str!("../../../config/rulebooks/long-winter.toml")),
+];
 
 /// The name and text of a built-in rulebook.
 pub fn built_in(typed: &str) -> Result<(&'static str, &'static str), Miss> {
@@ -37,6 +47,21 @@ pub struct Rulebook {
     pub fog: Fog,
     /// The size of a new banner, which every other figure is stated for.
     pub points: NonZeroU16,
+    /// What it calls a force that marches under a leader.
+    #[serde(default)]
+    pub force: ForceKind,
+    /// Its own length, if it has one.
+    pub turns: Option<u32>,
+    pub fewest_players: Option<u8>,
+    pub most_players: Option<u8>,
+    /// Whether a brief keeps the opponent's points from a player, unless the fog is open.
+    #[serde(default)]
+    pub secret_totals: bool,
+    /// Whether everyone knows where the settlements are, unless the fog is blind.
+    #[serde(default)]
+    pub known_settlements: bool,
+    /// Without one, territories are counted.
+    pub score: Option<Score>,
     pub map: Recipe,
     pub odds: Odds,
     pub mechanics: Mechanics,
@@ -45,6 +70,12 @@ pub struct Rulebook {
     pub options: BTreeMap<String, String>,
     /// A line about each order.
     pub orders: BTreeMap<Verb, String>,
+    /// A line about each order of the realm as a whole, by its verb.
+    #[serde(default)]
+    pub decrees: BTreeMap<String, String>,
+    /// The lines that mechanics put into briefs and accounts.
+    #[serde(default)]
+    pub texts: BTreeMap<String, String>,
     pub scenarios: BTreeMap<String, Scenario>,
     pub tables: BTreeMap<String, Table>,
     pub topics: Vec<Topic>,
@@ -67,6 +98,17 @@ pub struct Scenario {
     pub text: String,
     /// Each player sets the opponent one objective for so many points of the setter's army.
     pub objective_per: Option<Figure>,
+    /// The margin of every victory in it, whatever is reported.
+    pub margin: Option<Margin>,
+}
+
+/// What decides a last turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Score {
+    /// What one of it is called.
+    pub name: String,
+    pub settlements: BTreeMap<Settlement, u8>,
 }
 
 /// A page of the player's reference.
@@ -77,6 +119,7 @@ pub struct Topic {
     /// Shown only while this mechanic is in play.
     pub mechanic: Option<String>,
     /// `{500}` is a figure in points, and `{siege.garrison}` a mechanic's; both are scaled to the campaign.
+    /// `{#castles.turns}` is a setting as it stands.
     pub text: String,
     /// The tables to print under it.
     #[serde(default)]
@@ -121,9 +164,21 @@ impl Fog {
 impl Rulebook {
     /// Reads and checks a rulebook. The error lists every fault found.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let book: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        let book = inherit::resolve(text)?.map_or_else(|| toml::from_str(text), toml::Table::try_into);
+        let book: Self = book.map_err(|error| error.to_string())?;
         let faults = check::faults(&book);
         if faults.is_empty() { Ok(book) } else { Err(faults.join("\n")) }
+    }
+
+    /// How many realms may begin.
+    pub fn players(&self) -> RangeInclusive<usize> {
+        let most = self.most_players.map_or(usize::MAX, usize::from).min(self.map.most_players());
+        self.fewest_players.map_or(2, usize::from).max(2)..=most
+    }
+
+    /// What one of the standings' score is called.
+    pub fn score_name(&self) -> &str {
+        self.score.as_ref().map_or("territory", |score| &score.name)
     }
 
     pub fn option(&self, typed: &str) -> Result<&str, Miss> {
@@ -134,7 +189,14 @@ impl Rulebook {
 impl Rules {
     pub fn new(book: Rulebook, map: Map, variant: &Variant) -> Self {
         let mut mechanics = book.mechanics.clone();
-        book.options.keys().filter(|name| !variant.options.contains(*name)).for_each(|name| mechanics.remove(name));
+        let mut on: BTreeSet<&str> = variant.options.iter().map(String::as_str).collect();
+        // An option brings in those that it needs.
+        for _ in 0..book.options.len() {
+            let wanted = book.mechanics.named().filter(|(name, _)| on.contains(name));
+            let needed: Vec<_> = wanted.flat_map(|(_, mechanic)| mechanic.needs()).collect();
+            on.extend(needed);
+        }
+        book.options.keys().filter(|name| !on.contains(name.as_str())).for_each(|name| mechanics.remove(name));
         Self {
             mechanics,
             fog: variant.fog.unwrap_or(book.fog),
@@ -166,13 +228,38 @@ impl Rules {
         self.mechanics.active().flat_map(|mechanic| mechanic.verbs()).copied().chain([Verb::Hold]).collect()
     }
 
+    /// The verbs of the decrees that these rules have.
+    pub fn decree_verbs(&self) -> BTreeSet<&'static str> {
+        self.mechanics.active().flat_map(|mechanic| mechanic.decree_verbs()).copied().collect()
+    }
+
+    /// Whether a victory's margin changes anything, and so is worth asking for.
+    pub fn margins_matter(&self) -> bool {
+        self.mechanics.active().any(|mechanic| mechanic.margins())
+    }
+
+    /// What one, and several, of the realms' money are called, if they have any.
+    pub fn currency(&self) -> Option<[&'static str; 2]> {
+        self.mechanics.active().find_map(|mechanic| mechanic.currency())
+    }
+
+    pub fn hides_totals(&self) -> bool {
+        self.book.secret_totals && self.fog != Fog::Open
+    }
+
+    /// What these lands count for at a last turn.
+    pub fn score<'a>(&self, lands: impl Iterator<Item = &'a Land>) -> u32 {
+        let Some(score) = &self.book.score else { return lands.count() as u32 };
+        lands.filter_map(|land| score.settlements.get(&land.standing()?)).map(|&worth| u32::from(worth)).sum()
+    }
+
     /// A force's points before any battle's bonuses.
     pub fn strength(&self, state: &State, id: ForceId) -> Vec<Contribution> {
         if !id.is_banner() {
             return Vec::new();
         }
         let force = &state.world[id];
-        let mut parts = vec![Contribution { points: force.points, source: Source::Banner }];
+        let mut parts = vec![Contribution { points: force.fielded(), source: Source::Banner }];
         parts.extend(self.mechanics.active().flat_map(|mechanic| mechanic.strength(self, state, id)));
         parts.extend(force.retinue.iter().cloned());
         parts

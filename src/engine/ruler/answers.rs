@@ -15,6 +15,10 @@ pub(super) fn choose(survey: &Survey, temper: Temper, decision: &Decision) -> Ch
     let choices = &decision.choices;
     let warlike = |choice: &Choice| matches!(choice, Choice::Word(word) if word.gives_battle());
     let force = decision.subject.force.and_then(|id| survey.view.force(id));
+    let odds = || force.zip(decision.subject.at).map_or(100, |(own, at)| survey.chance(&own.force, at));
+    if let Some(advice) = survey.rules.mechanics.active().find_map(|mechanic| mechanic.advise(decision, &odds)) {
+        return advice;
+    }
     let picked = match (force, decision.subject.at) {
         (Some(own), Some(at)) if choices.iter().any(warlike) => {
             let fight = wants_battle(survey, temper, &own.force, at);

@@ -46,12 +46,13 @@ pub(super) fn review(courses: &mut Courses, survey: &Survey, temper: Temper, dic
     let view = survey.view;
     courses.retain(|&id, course| view.force(id).is_some_and(|own| course.goes_on(survey, &own.force)));
     guard_the_capital(courses, survey);
+    seek_havens(courses, survey);
     for force in view.forces_on_map() {
         let (Some(here), false) = (force.at(), courses.contains_key(&force.id)) else { continue };
         let times = survey.times(force.id.kind, here, u32::MAX);
         let drawn = match force.id.kind {
-            ForceKind::Banner => draw_up(courses, survey, temper, &times),
             ForceKind::Fleet => station(courses, survey, force, &times).into_iter().collect(),
+            _ => draw_up(courses, survey, temper, &times),
         };
         if let Some((aim, at)) = pick(&drawn, force.id, view.turn, dice) {
             courses.insert(force.id, Course { aim, at, since: view.turn });
@@ -64,7 +65,7 @@ impl Course {
     fn goes_on(&self, survey: &Survey, force: &Force) -> bool {
         let (view, Some(here)) = (survey.view, force.afield()) else { return false };
         let wanted = match self.aim {
-            Aim::Conquer | Aim::Invade => survey.is_hostile(self.at),
+            Aim::Conquer | Aim::Invade => survey.is_hostile(self.at) || survey.is_coveted(self.at),
             Aim::Expand => view[self.at].owner.is_none(),
             Aim::Defend => view.own_land(self.at) && survey.threatened(self.at),
             Aim::Sail => false,
@@ -87,6 +88,21 @@ fn guard_the_capital(courses: &mut Courses, survey: &Survey) {
     }
 }
 
+/// A force that is unfit for war makes for the nearest place that can put it right.
+fn seek_havens(courses: &mut Courses, survey: &Survey) {
+    let (rules, view) = (survey.rules, survey.view);
+    let own: Vec<_> = rules.map.ids().filter(|&at| view.friendly_land(at) && view[at].settlement.is_some()).collect();
+    for force in view.forces_on_map() {
+        let mends = |&at: &TerritoryId| rules.mechanics.active().any(|mechanic| mechanic.haven(rules, view, force, at));
+        let havens: Vec<_> = own.iter().copied().filter(mends).collect();
+        if let Some(here) = force.afield().filter(|_| !havens.is_empty()) {
+            let times = survey.times(force.id.kind, here, u32::MAX);
+            let nearest = havens.into_iter().filter_map(|at| Some((times.to(at)?, at))).min();
+            courses.extend(nearest.map(|(_, at)| (force.id, Course { aim: Aim::Defend, at, since: view.turn })));
+        }
+    }
+}
+
 /// Up to three courses: for an aggressive ruler two of them warlike, and for a moderate one only one.
 fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) -> Vec<(Aim, TerritoryId)> {
     let best = |aim| Some((aim, target(courses, survey, times, aim)?));
@@ -101,7 +117,7 @@ fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) ->
         return drawn;
     }
     // No enemy is known, so it must be beyond the free land that is too far off to be worth a march otherwise.
-    let free = times.reached().filter(|&(at, _)| survey.view[at].owner.is_none());
+    let free = times.reached().filter(|&(at, _)| survey.is_free(at));
     free.min_by_key(|&(_, time)| time).map(|(at, _)| (Aim::Expand, at)).into_iter().collect()
 }
 
@@ -109,9 +125,9 @@ fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) ->
 fn target(courses: &Courses, survey: &Survey, times: &Times, aim: Aim) -> Option<TerritoryId> {
     let view = survey.view;
     let suits = |&(at, time): &(TerritoryId, u32)| match aim {
-        Aim::Conquer => survey.is_hostile(at) && survey.is_prize(at),
+        Aim::Conquer => survey.is_coveted(at),
         Aim::Invade => survey.is_hostile(at) && !survey.is_prize(at),
-        Aim::Expand => time <= NEARBY && view[at].owner.is_none(),
+        Aim::Expand => time <= NEARBY && survey.is_free(at),
         Aim::Defend => time <= NEARBY && view.own_land(at) && survey.is_prize(at) && survey.threatened(at),
         Aim::Sail => false,
     };
@@ -119,6 +135,7 @@ fn target(courses: &Courses, survey: &Survey, times: &Times, aim: Aim) -> Option
     let rank = |(at, time): (TerritoryId, u32)| {
         let others = bound(at);
         let turns = match aim {
+            Aim::Conquer if !survey.is_hostile(at) => 2 * others,
             // A prize is worth a second and a third banner, to support the first.
             Aim::Conquer => others.saturating_sub(2) + u32::from(survey.has_foe(at)),
             _ if others > 0 => return None,

@@ -14,9 +14,9 @@ use crate::engine::world::Force;
 pub(super) struct Survey<'a> {
     pub rules: &'a Rules,
     pub view: &'a View,
-    /// The guess at a banner whose size is hidden: the mean of the realm's own.
-    usual_banner: Points,
-    /// The steps from each territory, for banners and for fleets.
+    /// The guess at a banner, and at a detachment, whose size is hidden: the mean of the realm's own.
+    usual: [Points; 2],
+    /// The steps from each territory, for fleets and for banners.
     legs: [OnceCell<Vec<Vec<Leg>>>; 2],
 }
 
@@ -35,16 +35,17 @@ impl Times {
 
 impl<'a> Survey<'a> {
     pub fn new(rules: &'a Rules, view: &'a View) -> Self {
-        let banners = view.forces.iter().filter(|own| own.force.id.is_banner());
-        let sizes: Vec<u64> = banners.map(|own| total(&own.strength).into()).collect();
-        let mean = sizes.iter().sum::<u64>().checked_div(sizes.len() as u64);
-        let usual_banner = mean.map_or(rules.banner_points, |mean| mean as Points);
-        Self { rules, view, usual_banner, legs: Default::default() }
+        let usual = [rules.book.force, ForceKind::Detachment].map(|kind| {
+            let alike = view.forces.iter().filter(|own| own.force.id.kind == kind);
+            let sizes: Vec<u64> = alike.map(|own| total(&own.strength).into()).collect();
+            sizes.iter().sum::<u64>().checked_div(sizes.len() as u64).map_or(rules.banner_points, |mean| mean as Points)
+        });
+        Self { rules, view, usual, legs: Default::default() }
     }
 
     /// Times from a territory, for those no further than `limit`.
     pub fn times(&self, kind: ForceKind, from: TerritoryId, limit: u32) -> Times {
-        let legs = self.legs[kind as usize].get_or_init(|| self.chart(kind));
+        let legs = self.legs[usize::from(kind.marches())].get_or_init(|| self.chart(kind));
         let reached = dijkstra_reach(&from, |at| legs[at.index()].iter().map(|leg| (leg.to, leg.time)));
         let mut times = vec![None; legs.len()];
         for step in reached.take_while(|step| step.total_cost <= limit) {
@@ -64,8 +65,22 @@ impl<'a> Survey<'a> {
     }
 
     pub fn is_prize(&self, at: TerritoryId) -> bool {
-        let land = &self.view[at];
-        land.owner.is_some() && self.rules.mechanics.active().any(|mechanic| mechanic.prize(land))
+        self.rules.mechanics.active().any(|mechanic| mechanic.prize(self.rules, at, &self.view[at]))
+    }
+
+    /// Whether it is a prize, and an enemy's or nobody's.
+    pub fn is_coveted(&self, at: TerritoryId) -> bool {
+        !self.view.friendly_land(at) && self.is_prize(at)
+    }
+
+    /// Whether it is land that is there for the taking.
+    pub fn is_free(&self, at: TerritoryId) -> bool {
+        self.view[at].owner.is_none() && self.rules.map[at].terrain.is_habitable()
+    }
+
+    /// The troops that are expected to defend a territory without being a force.
+    pub fn defenders(&self, at: TerritoryId) -> Points {
+        self.rules.mechanics.defenders(self.rules, self.view, at)
     }
 
     pub fn is_hostile(&self, at: TerritoryId) -> bool {
@@ -74,7 +89,9 @@ impl<'a> Survey<'a> {
 
     /// The hostile forces of one kind that are seen in a territory and could fight there.
     fn foes(&self, kind: ForceKind, at: TerritoryId) -> impl Iterator<Item = &Sighting> {
-        self.view.seen_at(at).filter(move |seen| seen.kind == kind && !seen.aboard && !self.view.is_friend(seen.realm))
+        self.view.seen_at(at).filter(move |seen| {
+            seen.kind.marches() == kind.marches() && !seen.aboard && !self.view.is_friend(seen.realm)
+        })
     }
 
     pub fn has_foe(&self, at: TerritoryId) -> bool {
@@ -100,9 +117,17 @@ impl<'a> Survey<'a> {
     }
 
     fn forecast(&self, banner: &Force, at: TerritoryId) -> Forecast {
-        let sizes = self.foes(ForceKind::Banner, at).map(|seen| seen.points.unwrap_or(self.usual_banner));
+        let sizes = self
+            .foes(ForceKind::Banner, at)
+            .map(|seen| seen.points.unwrap_or(self.usual[usize::from(seen.kind == ForceKind::Detachment)]));
         let ours = self.view.force(banner.id).map_or(0, |own| total(&own.strength));
-        let mut forecast = Forecast { ours, theirs: sizes.max().unwrap_or(0) };
+        let theirs = if self.rules.mechanics.shared_ground() {
+            sizes.fold(0, Points::saturating_add)
+        } else {
+            sizes.max().unwrap_or(0)
+        };
+        let mut forecast = Forecast { ours, theirs };
+        *(if self.view.friendly_land(at) { &mut forecast.ours } else { &mut forecast.theirs }) += self.defenders(at);
         for mechanic in self.rules.mechanics.active() {
             mechanic.forecast(self.rules, self.view, banner, at, &mut forecast);
         }

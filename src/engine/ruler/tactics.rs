@@ -12,7 +12,7 @@ use super::{Temper, answers};
 use crate::engine::decisions::Word;
 use crate::engine::ids::TerritoryId;
 use crate::engine::offers::{self, Gist, Offer};
-use crate::engine::orders::{Order, Sheet};
+use crate::engine::orders::{Decree, Instruction, Order, Sheet};
 use crate::engine::world::Force;
 
 const FREE_LAND: i32 = 8;
@@ -24,6 +24,8 @@ const GARRISON: i32 = 25;
 const SUPPORT: i32 = 12;
 const GROWTH: i32 = 12;
 const LANDING: i32 = 20;
+/// How much a point of odds short of the ruler's nerve counts against a battle that could as well be put off.
+const CAUTION: i32 = 3;
 
 /// An order, and where it would leave its force.
 #[derive(Clone, Copy)]
@@ -33,6 +35,7 @@ struct Move {
     /// Whether it takes up a place ashore that it did not have.
     enters: bool,
     worth: i32,
+    price: u32,
 }
 
 struct Pending<'a> {
@@ -49,6 +52,8 @@ struct Draft<'a> {
     /// The territories that some order is already aimed at.
     claimed: BTreeSet<TerritoryId>,
     battles: BTreeSet<TerritoryId>,
+    /// What is still in the purse.
+    left: u32,
 }
 
 pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temper) -> Sheet {
@@ -60,8 +65,15 @@ pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temp
     let allied = view.sightings.iter().filter(|s| s.last_seen.is_none() && view.is_friend(s.realm));
     let allied = allied.filter(|seen| seen.is_banner_afield()).map(|seen| seen.at);
     let occupied = view.forces_on_map().filter_map(Force::afield).chain(allied).collect();
-    let mut draft =
-        Draft { survey, sheet: Sheet::default(), occupied, claimed: BTreeSet::new(), battles: BTreeSet::new() };
+    let mut draft = Draft {
+        survey,
+        sheet: Sheet::default(),
+        occupied,
+        claimed: BTreeSet::new(),
+        battles: BTreeSet::new(),
+        left: view.purse.balance,
+    };
+    survey.rules.mechanics.active().for_each(|mechanic| draft.decree(mechanic.duties(survey.rules, view)));
     // A banner whose best way is blocked waits for the others, since one of them may be about to clear it.
     while !pending.is_empty() {
         let unhindered = |banner: &Pending| draft.best(banner, |_| true).is_some_and(|best| draft.is_open(best));
@@ -78,28 +90,47 @@ pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temp
 }
 
 impl Draft<'_> {
+    /// Adds each decree that the sheet can still take.
+    fn decree(&mut self, wishes: Vec<Decree>) {
+        let (rules, view) = (self.survey.rules, self.survey.view);
+        for wish in wishes {
+            if !self.sheet.decrees.iter().any(|decree| decree.contradicts(wish))
+                && offers::write(rules, view, &mut self.sheet, Instruction::Decree(wish)).is_ok()
+            {
+                self.left = offers::left(rules, view, &self.sheet);
+            }
+        }
+    }
+
     fn is_busy(&self, force: &Force) -> bool {
         self.sheet.order(force.id) != Order::default()
     }
 
     fn is_open(&self, option: Move) -> bool {
-        let clear = |at| !self.occupied.contains(&at);
-        option.order.to.is_none_or(|to| !self.claimed.contains(&to))
-            && (!option.enters || (clear(option.end) && option.order.via.is_none_or(clear)))
+        let shared = self.survey.rules.mechanics.shared_ground();
+        let clear = |at| shared || !self.occupied.contains(&at);
+        let joint = |to| shared && (self.battles.contains(&to) || self.survey.view.friendly_land(to));
+        option.order.to.is_none_or(|to| !self.claimed.contains(&to) || joint(to))
+            && (!option.enters || (clear(option.end) && option.order.via.into_iter().flatten().all(clear)))
     }
 
     /// Of equals, the one that was offered first.
     fn best(&self, pending: &Pending, wanted: impl Fn(Move) -> bool) -> Option<Move> {
         let map = &self.survey.rules.map;
-        let supports = |at| pending.force.id.is_banner() && map.neighbours(at).any(|near| self.battles.contains(&near));
+        let supports = |at| match self.survey.rules.mechanics.shared_ground() {
+            true => self.battles.contains(&at),
+            false => pending.force.id.is_banner() && map.neighbours(at).any(|near| self.battles.contains(&near)),
+        };
         let worth = |option: &Move| option.worth + if supports(option.end) { SUPPORT } else { 0 };
-        pending.moves.iter().copied().filter(|&option| wanted(option)).min_by_key(|option| Reverse(worth(option)))
+        let possible = pending.moves.iter().copied().filter(|&option| option.price <= self.left && wanted(option));
+        possible.min_by_key(|option| Reverse(worth(option)))
     }
 
     fn give(&mut self, pending: &Pending) {
         let force = pending.force;
         let Some(chosen) = self.best(pending, |option| !force.id.is_banner() || self.is_open(option)) else { return };
         self.sheet.orders.insert(force.id, chosen.order);
+        self.left -= chosen.price;
         if force.id.is_banner() {
             if chosen.enters {
                 self.occupied.retain(|&at| Some(at) != force.afield());
@@ -110,14 +141,18 @@ impl Draft<'_> {
         }
     }
 
-    /// A mechanic may see a slip that the ruler cannot. Such an order is struck out, and its force holds.
+    /// A mechanic may see a slip that the ruler cannot. Such an order is struck out, and its force holds. What is
+    /// left in the purse is then spent.
     fn finish(mut self) -> Sheet {
         loop {
             let warnings = offers::warnings(self.survey.rules, self.survey.view, &self.sheet);
             if warnings.iter().filter_map(|warning| self.sheet.orders.remove(&warning.force())).count() == 0 {
-                return self.sheet;
+                break;
             }
         }
+        let (rules, view) = (self.survey.rules, self.survey.view);
+        rules.mechanics.active().for_each(|mechanic| self.decree(mechanic.counsel(rules, view, &self.sheet)));
+        self.sheet
     }
 }
 
@@ -138,16 +173,18 @@ fn weigh(survey: &Survey, temper: Temper, force: &Force, course: Option<&Course>
             Gist::Guard if survey.threatened(here) => 3,
             Gist::Guard => 1,
             Gist::Improve => 2,
+            Gist::Seize => PRIZE,
             Gist::Disembark if force.id.is_banner() => LANDING,
             Gist::Strike if survey.chance(force, end) < 100 && answers::wants_battle(survey, temper, force, end) => 1,
-            Gist::Strike | Gist::Spoil | Gist::Embark | Gist::Disembark => return None,
+            Gist::Paperwork | Gist::Strike | Gist::Spoil | Gist::Embark | Gist::Disembark => return None,
         };
         let progress = way.as_ref().map_or(0, |(_, times)| progress(times, here, end));
         let defending = way.as_ref().is_some_and(|(course, _)| course.aim == Aim::Defend && course.at == end);
         let ground = if force.id.is_banner() { ground(survey, temper, force, end) } else { 0 };
         let order = Order { plan: plan(survey, temper, force, offer, end), ..offer.order };
         let enters = end != here || offer.gist == Gist::Disembark;
-        Some(Move { order, end, enters, worth: deed + progress + ground + if defending { PRIZE } else { 0 } })
+        let price = offers::price(survey.rules, survey.view, Instruction::Order(force.id, order));
+        Some(Move { order, end, enters, price, worth: deed + progress + ground + if defending { PRIZE } else { 0 } })
     };
     offers::offers(survey.rules, survey.view, force).iter().filter_map(judge).collect()
 }
@@ -160,19 +197,28 @@ fn progress(times: &Times, from: TerritoryId, to: TerritoryId) -> i32 {
 fn ground(survey: &Survey, temper: Temper, banner: &Force, at: TerritoryId) -> i32 {
     let view = survey.view;
     let value = match (view[at].owner, survey.is_prize(at)) {
+        (_, true) if !view.friendly_land(at) => PRIZE,
         (None, _) => FREE_LAND,
-        (_, true) if survey.is_hostile(at) => PRIZE,
         (_, false) if survey.is_hostile(at) => ENEMY_LAND,
         (_, true) if view.own_land(at) && survey.foe_beside(at) => GARRISON,
         _ => 0,
     };
     // Each point of odds above or below the ruler's nerve counts as one of worth.
-    let battle = survey.has_foe(at) && banner.at() != Some(at);
-    value + if battle { survey.chance(banner, at) - temper.nerve() } else { 0 }
+    let edge = || survey.chance(banner, at) - temper.nerve();
+    let guarded = !view.friendly_land(at) && survey.defenders(at) > 0;
+    value
+        + match survey.has_foe(at) && banner.at() != Some(at) {
+            true => edge(),
+            false if guarded => CAUTION * edge().min(0),
+            false => 0,
+        }
 }
 
 /// Battle is asked for in advance only where no enemy can arrive to change the odds. Otherwise the question will come.
 fn plan(survey: &Survey, temper: Temper, force: &Force, offer: &Offer, at: TerritoryId) -> Option<Word> {
+    if let Some(&prudent) = offer.plans.iter().find(|plan| plan.is_prudent()) {
+        return Some(prudent);
+    }
     let warlike = offer.plans.iter().copied().find(|plan| plan.gives_battle())?;
     (!survey.foe_beside(at) && answers::wants_battle(survey, temper, force, at)).then_some(warlike)
 }

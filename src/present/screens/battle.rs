@@ -17,7 +17,9 @@ impl Screens<'_> {
         for &side in &battle.sides {
             let won = Verdict::Won(side, Margin::Minor);
             match battle.sides.len() {
-                _ if voice.is_reader(side) => results.insert(0, report("I won", won).tone(Tone::Good)),
+                _ if battle.brief.as_ref().is_some_and(|brief| brief.side == side) => {
+                    results.insert(0, report("I won", won).tone(Tone::Good))
+                }
                 2 => results.push(report("I lost", won).tone(Tone::Grave)),
                 _ => results.push(report(&format!("{} won", voice.realm(side)), won).tone(Tone::Grave)),
             }

@@ -1,7 +1,9 @@
 //! What must be true of any state at which the engine stops.
 
+use warcouncil::internals::engine::battle::Stake;
 use warcouncil::internals::engine::ids::ForceId;
 use warcouncil::internals::engine::map::Terrain;
+use warcouncil::internals::engine::roster;
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::view::Note;
 use warcouncil::internals::engine::world::{Force, Place, World};
@@ -10,6 +12,13 @@ use warcouncil::internals::simulate::game::Game;
 pub fn check(game: &Game) {
     let world = &game.state.world;
     world.forces.values().for_each(|force| place(game, force));
+    for force in
+        world.forces.values().filter(|_| game.rules.mechanics.has("losses") && !game.rules.mechanics.has("levies"))
+    {
+        assert!(roster::total(&force.units) <= force.points, "the list is more than the force: {force:?}");
+        assert!(pairs(&force.units).all(|(a, b)| a.id != b.id) && force.units.iter().all(|unit| unit.models > 0));
+    }
+    assert!(world.realms.iter().all(|realm| realm.purse.brought_forward() >= 0), "accounts do not add up");
     for (at, land) in world.lands() {
         assert!(game.rules.map[at].terrain.is_land() || *land == Default::default(), "{at:?} is water: {land:?}");
         assert!(land.owner.is_none_or(|owner| !world[owner].out), "{at:?} belongs to a fallen realm");
@@ -19,11 +28,17 @@ pub fn check(game: &Game) {
         assert!(world[realm].allies.iter().all(mutual), "{realm:?} has a one-sided alliance");
     }
     for battle in game.state.open_battles() {
-        assert!(battle.sides.len() >= 2 && battle.sides.iter().all(|side| side.total() > 0), "{battle:?}");
-        assert!(battle.forces().all(|force| world[force].at() == Some(battle.at)), "a side is away from {battle:?}");
+        assert!(battle.sides.len() >= 2 && !battle.wants_a_commander(), "{battle:?}");
+        let there =
+            |force: ForceId| world[force].at().is_some_and(|at| at == battle.at || battle.stake == Stake::Border);
+        assert!(battle.forces().all(there), "a side is away from {battle:?}");
         let allied = pairs(&battle.sides).any(|(a, b)| world.friends(a.realm, b.realm));
         assert!(!allied, "friends fight {battle:?}");
     }
+    assert!(
+        pairs(&Vec::from_iter(game.state.battles.iter().flat_map(|it| it.forces()))).all(|(a, b)| a != b),
+        "a force fights twice at once"
+    );
     assert!(pairs(&game.state.battles).all(|(a, b)| a.at != b.at), "two battles in one territory");
     for asked in game.state.open_decisions() {
         assert!(!world[asked.id.realm].out && !asked.choices.is_empty(), "nobody can answer {asked:?}");
@@ -46,7 +61,9 @@ fn place(game: &Game, force: &Force) {
             let friend = |other: &ForceId| *other != force.id && world.friends(other.realm, force.id.realm);
             // After relief, the freed banner and its rescuer share the hex until one has stepped back.
             map[at].terrain.is_land()
-                && (!world.banners_afield(at).iter().any(friend) || game.state.phase() == Phase::Decisions)
+                && (!world.banners_afield(at).iter().any(friend)
+                    || game.state.phase() != Phase::Orders
+                    || game.rules.mechanics.shared_ground())
         }
         Place::Inside(at) => force.id.is_banner() && world[at].settlement.is_some(),
         Place::Aboard { fleet, at } => {
@@ -63,7 +80,12 @@ fn place(game: &Game, force: &Force) {
 
 fn between_turns(game: &Game, world: &World) {
     let afield = world.grouped(Force::afield);
-    assert!(afield.values().all(|banners| banners.len() == 1), "banners share a territory: {afield:?}");
+    assert!(afield.keys().all(|&at| !game.rules.map[at].terrain.is_deep()), "an army ended its move in deep going");
+    assert!(world.forces.values().all(|force| force.points > 0 || !force.id.is_banner()), "a force has no troops");
+    assert!(
+        game.rules.mechanics.shared_ground() || afield.values().all(|banners| banners.len() == 1),
+        "banners share a territory: {afield:?}"
+    );
     let inside = world.grouped(|force| force.at().filter(|&at| force.place == Place::Inside(at)));
     for (at, land) in world.lands() {
         let enemy = afield.get(&at).is_some_and(|banners| !world.friendly_land(banners[0].realm, at));

@@ -1,11 +1,16 @@
 //! Seeded series of whole games, with all that people add to a ruler's play: odd orders, treaties, reported results
 //! and missed deadlines.
 
+use std::collections::BTreeSet;
+
 use warcouncil::internals::engine::battle::{Margin, Verdict};
+use warcouncil::internals::engine::decrees::Group;
 use warcouncil::internals::engine::dice::{Secret, Subject};
+use warcouncil::internals::engine::form::{Feat, Form, UnitLine};
 use warcouncil::internals::engine::ids::RealmId;
 use warcouncil::internals::engine::offers::{self, Gist};
 use warcouncil::internals::engine::orders::{Decree, Instruction, Order, Sheet};
+use warcouncil::internals::engine::roster;
 use warcouncil::internals::engine::rulebook::{BUILT_IN, Fog, Rulebook, Variant};
 use warcouncil::internals::engine::turn::Input;
 use warcouncil::internals::engine::view::Note;
@@ -41,18 +46,22 @@ impl Whim {
     }
 }
 
-/// Games of 2 to 8 players under each fog and each set of options, ending at a last turn if nobody has conquered.
-/// `GAME_SEEDS=50` multiplies the games, for a longer hunt.
+/// Games of 2 to 8 players under each fog and each set of options, ending at a last turn if nobody has won: so many
+/// of the default rulebook, and a third as many of each other. `GAME_SEEDS=50` multiplies them, for a longer hunt.
 pub fn games(label: &str, count: usize, turns: u32) -> impl Iterator<Item = Game> {
     let times = std::env::var("GAME_SEEDS").map_or(1, |times| times.parse().unwrap());
-    let (book, secret) = (banners(), Secret::from_seed(0).derive(label));
-    (0..count * times).map(move |number| {
-        let options = book.options.keys().enumerate().filter(|(bit, _)| number >> bit & 1 == 0);
-        let options = options.map(|(_, name)| name.clone()).collect();
-        let variant = Variant { fog: Some(Fog::ALL[(number + 1) % 3]), options, last_turn: Some(turns), points: None };
-        let (seats, random) = (2 + (number + 2) % 7, usize::from(number % 5 == 4));
-        println!("game {number} of `{label}`: {seats} players, {variant:?}");
-        Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))
+    let secret = Secret::from_seed(0).derive(label);
+    BUILT_IN.into_iter().enumerate().flat_map(move |(nth, (name, text))| {
+        let book = Rulebook::parse(text).unwrap_or_else(|faults| panic!("{name}: {faults}"));
+        (0..if nth == 0 { count } else { count.div_ceil(3) } * times).map(move |number| {
+            let options = book.options.keys().enumerate().filter(|(bit, _)| number >> (bit % 3) & 1 == 0);
+            let options = options.map(|(_, name)| name.clone()).collect();
+            let fog = Some(if number == 0 { book.fog } else { Fog::ALL[(number + 1) % 3] });
+            let variant = Variant { fog, options, last_turn: Some(turns), points: None };
+            let (seats, random) = (2 + (number + 2) % if nth == 0 { 7 } else { 4 }, usize::from(number % 5 == 4));
+            println!("game {number} of `{label}`: {name}, {seats} players, {variant:?}");
+            Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))
+        })
     })
 }
 
@@ -64,7 +73,7 @@ pub fn play(mut game: Game, mut visit: impl FnMut(&Game, &[Input])) -> Game {
     while game.state.victory.is_none() {
         (turn, rounds) = (game.state.turn, if game.state.turn == turn { rounds + 1 } else { 1 });
         assert!(rounds <= MOST_ROUNDS_A_TURN, "turn {turn} goes on and on");
-        for input in treaty(&game, whim).into_iter().flatten() {
+        for input in treaty(&game, whim).into_iter().flatten().chain(enrol(&game, whim)) {
             visit(&game, std::slice::from_ref(&input));
             game.apply(&input).unwrap();
         }
@@ -93,6 +102,42 @@ fn treaty(game: &Game, whim: &mut Whim) -> Option<[Input; 2]> {
     (possible && whim.one_in(5) && !game.view(from).notes.contains(&Note::OfferedUs(to))).then_some([offer, reply])
 }
 
+/// A roster for a force that has none, if the rules take it. Some of its points stay unlisted.
+fn enrol(game: &Game, whim: &mut Whim) -> Option<Input> {
+    let unlisted = game.state.world.forces.values().filter(|force| force.units.is_empty() && force.points >= 200);
+    let force = whim.pick(&Vec::from_iter(unlisted))?;
+    let (part, id) = (force.points / 20, force.id);
+    let lines = [
+        format!("Lord {id}, lord, {part} pts, king, ld 9"),
+        format!("Captain {id}, hero, {part} pts, item Sword {id}"),
+        format!("20 Spearmen, {} pts, min 15, ld 7", 3 * part),
+        format!("10 Spearmen, {} pts, min 10", 2 * part),
+        format!("5 Riders, special, cavalry, scouts, {} pts", 2 * part),
+        format!("Cannon, rare, machine, {part} pts, needs Riders"),
+        format!("Giant, rare, monster, {} pts", 2 * part),
+    ];
+    let legal = |first: usize| {
+        let units = roster::parse(&lines[first..].join("\n")).unwrap();
+        roster::faults(&game.rules, &game.view(id.realm), id, &units).is_empty().then_some(Input::Roster(id, units))
+    };
+    (0..3).find_map(legal)
+}
+
+/// Anything that a decision's form takes.
+fn fill_in(form: &Form, whim: &mut Whim) -> String {
+    match form {
+        Form::Number { least, most } => (*least as usize + whim.below((most - least + 1) as usize)).to_string(),
+        Form::Text { .. } => "Knights on the *left*".into(),
+        Form::Units(form) => {
+            let line = |line: &UnitLine| {
+                let feat = whim.pick(&form.feats).filter(|_| whim.one_in(3)).map_or("", Feat::id);
+                format!("{}: {}, {feat}\n", line.name, whim.below(line.most as usize + 1))
+            };
+            form.lines.iter().map(line).collect()
+        }
+    }
+}
+
 fn meddle(game: &Game, input: Input, whim: &mut Whim) -> Input {
     match input {
         Input::Close(mut sheets) => {
@@ -106,7 +151,10 @@ fn meddle(game: &Game, input: Input, whim: &mut Whim) -> Input {
         }
         Input::Answer(id, _) if whim.one_in(2) => {
             let asked = game.state.open_decisions().find(|asked| asked.id == id).unwrap();
-            Input::Answer(id, whim.pick(&asked.choices).unwrap())
+            let typed = asked.form.as_ref().filter(|_| !whim.one_in(3)).map(|form| asked.read(&fill_in(form, whim)));
+            let capped = matches!(&asked.form, Some(Form::Units(form)) if form.most_points.is_some());
+            assert!(capped || typed.as_ref().is_none_or(Result::is_ok), "{typed:?}");
+            Input::Answer(id, typed.and_then(Result::ok).or_else(|| whim.pick(&asked.choices)).unwrap())
         }
         input => input,
     }
@@ -120,13 +168,22 @@ fn scribble(game: &Game, realm: RealmId, sheet: &mut Sheet, whim: &mut Whim) {
         let boarding = offered.iter().find(|offer| offer.gist == Gist::Embark).filter(|_| whim.one_in(3));
         if boarding.is_some() || whim.one_in(if force.afield().is_some() { 4 } else { 2 }) {
             let offer = boarding.cloned().or_else(|| whim.pick(&offered)).unwrap();
-            sheet.write(Instruction::Order(force.id, Order { plan: whim.pick(offer.plans), ..offer.order }));
+            let order = Order { plan: whim.pick(offer.plans), ..offer.order };
+            offers::write(&game.rules, &view, sheet, Instruction::Order(force.id, order)).ok();
         }
     }
-    if let Some(decree @ Decree::Assign { .. }) = whim.pick(&offers::decrees(&game.rules, &view)) {
-        sheet.write(Instruction::Decree(decree));
+    let mut decrees = offers::decrees(&game.rules, &view);
+    decrees.retain(|decree| decree.parts().group != Group::Treaties);
+    let verb = whim.pick(&Vec::from_iter(BTreeSet::from_iter(decrees.iter().map(|decree| decree.parts().verb))));
+    decrees.retain(|decree| Some(decree.parts().verb) == verb);
+    if let Some(decree) = whim.pick(&decrees) {
+        // Rulers spend all that they have, so their own purchases make way.
+        if whim.one_in(3) {
+            sheet.decrees.clear();
+        }
+        offers::write(&game.rules, &view, sheet, Instruction::Decree(decree)).ok();
     }
     let ally = whim.pick(&Vec::from_iter(view.allies.iter().copied()));
-    sheet.decrees.extend(ally.filter(|_| whim.one_in(4)).map(Decree::GiveWay));
+    sheet.decrees.extend(ally.filter(|_| whim.one_in(4) && !game.rules.mechanics.shared_ground()).map(Decree::GiveWay));
     sheet.decrees.extend(ally.filter(|_| whim.one_in(12)).map(Decree::Break));
 }

@@ -13,7 +13,7 @@ use crate::engine::battle::{Battle, Side, Stake};
 use crate::engine::decisions::Word;
 use crate::engine::events::Fact;
 use crate::engine::gm::Gm;
-use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use crate::engine::ids::{ForceId, RealmId, TerritoryId};
 use crate::engine::offers::{Gist, Offer, Warning};
 use crate::engine::orders::Sheet;
 use crate::engine::points::{Contribution, Figure, Points, Source};
@@ -121,7 +121,7 @@ impl Mechanic for Sieges {
             forecast.ours += if banner.place == Place::Inside(at) { rules.points(self.walls) } else { 0 };
             forecast.theirs += engines.unwrap_or(0);
         } else {
-            let manned = view.seen_at(at).any(|seen| seen.kind == ForceKind::Banner && !seen.aboard);
+            let manned = view.seen_at(at).any(|seen| seen.kind.marches() && !seen.aboard);
             forecast.theirs += rules.points(if manned { self.walls } else { self.garrison });
             forecast.ours += engines.filter(|_| banner.at() == Some(at)).unwrap_or(0);
         }

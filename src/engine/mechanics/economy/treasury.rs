@@ -1,0 +1,38 @@
+//! Gold: a sum to start with, and a yield from every territory.
+
+use super::EconomyFact;
+use crate::engine::mechanics::prelude::*;
+
+const TEXTS: [&str; 2] = ["starting-gold", "land-yield"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Treasury {
+    starting: Figure,
+    per_territory: Figure,
+}
+
+impl Mechanic for Treasury {
+    fn texts(&self) -> &'static [&'static str] {
+        &TEXTS
+    }
+
+    fn currency(&self) -> Option<[&'static str; 2]> {
+        Some(["gold", "gold"])
+    }
+
+    fn plan(&self, stage: Stage, gm: &mut Gm) {
+        for realm in gm.state.world.living() {
+            match stage {
+                Stage::Setup => gm.post(realm, gm.rules.points(self.starting), TEXTS[0]),
+                Stage::Upkeep => {
+                    let lands = gm.state.world.lands_of(realm).filter(|(_, land)| !land.razed).count() as u32;
+                    let amount = lands.saturating_mul(gm.rules.points(self.per_territory));
+                    gm.post(realm, amount, TEXTS[1]);
+                    gm.tell(realm, EconomyFact::Income { amount, balance: gm.state.world[realm].purse.balance });
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What nearly every mechanic needs.
+
+pub(super) use std::cmp::Reverse;
+pub(super) use std::collections::{BTreeMap, BTreeSet};
+
+pub(super) use serde::{Deserialize, Serialize};
+
+pub(super) use super::{Leg, Mechanic, Odds, TableUse};
+pub(super) use crate::engine::battle::{Battle, Effect, Margin, Side, Stake};
+pub(super) use crate::engine::decisions::{Choice, Decision, Word};
+pub(super) use crate::engine::dice::{Subject, Throw};
+pub(super) use crate::engine::events::{Fact, Hindrance, Rout};
+pub(super) use crate::engine::form::{Feat, Form, Tally, UnitForm};
+pub(super) use crate::engine::gm::Gm;
+pub(super) use crate::engine::ids::{BattleId, DecisionId, ForceId, ForceKind, RealmId, TerritoryId, UnitId};
+pub(super) use crate::engine::offers::{Gist, Objection, Offer, Warning};
+pub(super) use crate::engine::orders::{Decree, Instruction, Order, Sheet, Verb};
+pub(super) use crate::engine::points::{Contribution, Figure, Points, Source, share, total};
+pub(super) use crate::engine::roster::{self, Kind, Role, Tag, Troops, Unit};
+pub(super) use crate::engine::rulebook::{Rolled, Rules};
+pub(super) use crate::engine::state::{Conduct, Leaving, Stage, State};
+pub(super) use crate::engine::view::{Note, OwnForce, View};
+pub(super) use crate::engine::world::{Condition, Force, Land, Settlement, World};

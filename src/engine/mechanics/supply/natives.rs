@@ -1,0 +1,59 @@
+//! Land with no owner is defended by its people, whose army is rolled afresh each time.
+
+use crate::engine::mechanics::prelude::*;
+
+const TABLE: &str = "native-army";
+const ARRIVAL: &str = "natives-arrive";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Natives {
+    /// The army for each outcome of the table.
+    armies: BTreeMap<String, Figure>,
+}
+
+impl Mechanic for Natives {
+    fn needs(&self) -> &'static [&'static str] {
+        &["encounter"]
+    }
+
+    fn tables(&self) -> Vec<TableUse> {
+        vec![TableUse { name: TABLE.into(), outcomes: self.armies.keys().cloned().collect() }]
+    }
+
+    fn texts(&self) -> &'static [&'static str] {
+        &[ARRIVAL]
+    }
+
+    /// Their number is not known until the battle is set.
+    fn guards(&self, rules: &Rules, state: &State, at: TerritoryId) -> Option<Contribution> {
+        let peopled = state.world[at].owner.is_none() && rules.map[at].terrain.is_habitable();
+        peopled.then_some(Contribution { points: 0, source: Source::Natives })
+    }
+
+    fn defenders(&self, rules: &Rules, view: &View, at: TerritoryId) -> Points {
+        let all: Points = self.armies.values().map(|&army| rules.points(army)).sum();
+        if view[at].owner.is_none() { all / self.armies.len().max(1) as Points } else { 0 }
+    }
+
+    fn plan(&self, stage: Stage, gm: &mut Gm) {
+        if stage != Stage::Muster {
+            return;
+        }
+        for mut battle in std::mem::take(&mut gm.state.battles) {
+            if battle.sides[0].points.iter().any(|troops| troops.source == Source::Natives) {
+                let army = self.armies.get(&gm.roll(TABLE, battle.at, 0).outcome).copied().unwrap_or(Figure(0));
+                battle.sides[0].points = vec![gm.rules.contribution(army, Source::Natives)];
+                if let Some(commander) = battle.commander {
+                    let mut others = gm.state.world.living();
+                    others.retain(|&realm| realm != commander && battle.side(realm).is_none());
+                    let faction = gm.pick("native-faction", battle.at, &others);
+                    battle.sides[0].effects.push(Effect::Faction(faction));
+                }
+                let several = battle.sides.len() > 2;
+                battle.sides[0].effects.extend(several.then(|| Effect::text(ARRIVAL)));
+            }
+            gm.state.battles.push(battle);
+        }
+    }
+}
