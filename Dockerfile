@@ -14,5 +14,6 @@ USER 10001
 WORKDIR /data
 VOLUME /data
 ENV DATABASE_URL=sqlite:///data/warcouncil.db
+HEALTHCHECK --start-period=1m CMD ["warcouncil", "health"]
 ENTRYPOINT ["warcouncil"]
 CMD ["run"]

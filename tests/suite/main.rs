@@ -4,6 +4,7 @@ mod calendar;
 mod cases;
 mod cli;
 mod dice;
+mod faults;
 mod games;
 mod maps;
 mod messages;
