@@ -8,7 +8,9 @@ use crate::engine::names::{self, fold};
 
 pub(super) const NONE: &str = "none";
 pub(super) const DRAW: &str = "draw";
-const FLEET: &str = "fleet";
+/// What a neutral side is called, unless the case has taken the name for something else.
+const NEUTRAL: [&str; 2] = ["natives", "neutral"];
+pub(super) const STAND_IN: &str = "stand-in";
 const MOST_REALMS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +26,8 @@ pub(super) struct Cast {
     folded: BTreeMap<String, Named>,
     /// Whether forces can be raised in play, and so have names that the file does not declare.
     pub raises: bool,
+    /// The rulebook's own kind of force, which a name need not spell out.
+    pub plain: ForceKind,
 }
 
 impl Named {
@@ -87,11 +91,12 @@ impl Cast {
         self.names.iter().filter_map(|(named, name)| Some((named.force()?, name)))
     }
 
-    /// A force that is raised in play is `red-2`, or `red-fleet-1`.
+    /// A force that is raised in play is `red-2`, or with its kind `red-fleet-1`.
     pub fn name(&self, named: Named) -> String {
         match (self.names.get(&named), named) {
-            (None, Named::Force(id)) if id.is_banner() => format!("{}-{}", self.realm_name(id.realm), id.number),
-            (None, Named::Force(id)) => format!("{}-{FLEET}-{}", self.realm_name(id.realm), id.number),
+            (None, Named::Force(id)) if id.kind == self.plain => format!("{}-{}", self.realm_name(id.realm), id.number),
+            (None, Named::Force(id)) => format!("{}-{}-{}", self.realm_name(id.realm), id.kind.id(), id.number),
+            (None, Named::Realm(id)) => if id == RealmId::NEUTRAL { NEUTRAL[0] } else { STAND_IN }.into(),
             (name, _) => name.cloned().unwrap_or_default(),
         }
     }
@@ -103,7 +108,8 @@ impl Cast {
     fn raised(&self, folded: &str) -> Option<Named> {
         self.realms().filter(|_| self.raises).find_map(|(realm, name)| {
             let rest = folded.strip_prefix(&fold(name))?;
-            let (kind, number) = rest.strip_prefix(FLEET).map_or((ForceKind::Banner, rest), |n| (ForceKind::Fleet, n));
+            let spelt = ForceKind::ALL.into_iter().find_map(|kind| Some((kind, rest.strip_prefix(kind.id())?)));
+            let (kind, number) = spelt.unwrap_or((self.plain, rest));
             let number = number.parse().ok().filter(|&number| number > 0)?;
             let later = |(id, _): (ForceId, _)| (id.realm, id.kind) == (realm, kind) && id.number >= number;
             (!self.forces().any(later)).then_some(Named::Force(ForceId { realm, kind, number }))
@@ -126,6 +132,12 @@ impl Cast {
 
     pub fn realm(&self, typed: &str) -> Result<RealmId, String> {
         self.find("realm", typed, Named::realm)
+    }
+
+    /// A realm, or the neutrals.
+    pub fn side(&self, typed: &str) -> Result<RealmId, String> {
+        self.realm(typed)
+            .or_else(|miss| NEUTRAL.contains(&fold(typed).as_str()).then_some(RealmId::NEUTRAL).ok_or(miss))
     }
 
     pub fn territory(&self, typed: &str) -> Result<TerritoryId, String> {

@@ -8,6 +8,7 @@ use super::position::Position;
 use super::probes::{self, Ending, Probe};
 use super::source::{Fault, Fields, Node};
 use crate::engine::ids::{ForceId, RealmId};
+use crate::engine::names::fold;
 use crate::engine::rulebook::Rulebook;
 
 /// What was expected or found, in the case's own names.
@@ -18,7 +19,9 @@ pub(super) enum Value {
     Word(String),
     /// Sorted, since the order means nothing.
     List(Vec<Value>),
-    ByRealm(BTreeMap<String, Value>),
+    Table(BTreeMap<String, Value>),
+    /// Words that a text must, or must not, have in it.
+    Phrases(Vec<String>, bool),
 }
 
 /// What may be written for one expectation. `"none"` may stand for any value but a flag.
@@ -31,7 +34,11 @@ pub(super) enum Shape {
     Territory,
     Force,
     Word(fn(&Rulebook) -> Vec<String>),
+    /// Any word or number, such as a unit's name.
+    Text,
+    Phrases(bool),
     List(&'static Shape),
+    ByWord(&'static Shape),
     ByRealm(&'static Shape),
 }
 
@@ -50,7 +57,14 @@ pub(super) fn read(turn: &Fields, position: &Position) -> Vec<Expectation> {
         let Some(about) = node.or_fault(cast.any(node.key)) else { continue };
         let listing = Listing { node, position, about, whose: String::new() };
         all.extend(match about {
-            Named::Force(id) => listing.read(probes::FORCE, id),
+            Named::Force(id) => node.table(|fields| {
+                let unit = |unit| {
+                    let listing = Listing { node: unit, position, about, whose: format!(" in {}", node.key) };
+                    listing.read(probes::UNIT, (id, fold(unit.key)))
+                };
+                let units: Vec<_> = fields.entries("units").into_iter().flat_map(unit).collect();
+                listing.among(fields, probes::FORCE, id).into_iter().chain(units).collect()
+            }),
             Named::Territory(id) => listing.read(probes::TERRITORY, id),
             Named::Realm(id) => listing.read(probes::REALM, id),
         });
@@ -78,20 +92,22 @@ struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    fn read<T: Copy + 'static>(&self, probes: &'static [Probe<T>], of: T) -> Vec<Expectation> {
-        self.node.table(|fields| {
-            let expectation = |&Probe(key, shape, look): &Probe<T>| {
-                let node = fields.get(key)?;
-                Some(Expectation {
-                    line: node.line,
-                    label: format!("`{key}` of {}{}", self.node.key, self.whose),
-                    about: self.about,
-                    wanted: shape.read(node, self.position)?,
-                    look: Box::new(move |ending| look(ending, of)),
-                })
-            };
-            probes.iter().filter_map(expectation).collect()
-        })
+    fn read<T: Clone + 'static>(&self, probes: &'static [Probe<T>], of: T) -> Vec<Expectation> {
+        self.node.table(|fields| self.among(fields, probes, of))
+    }
+
+    fn among<T: Clone + 'static>(&self, fields: &Fields, probes: &'static [Probe<T>], of: T) -> Vec<Expectation> {
+        let expectation = |&Probe(key, shape, look): &Probe<T>| {
+            let (node, of) = (fields.get(key)?, of.clone());
+            Some(Expectation {
+                line: node.line,
+                label: format!("`{key}` of {}{}", self.node.key, self.whose),
+                about: self.about,
+                wanted: shape.read(node, self.position)?,
+                look: Box::new(move |ending| look(ending, of.clone())),
+            })
+        };
+        probes.iter().filter_map(expectation).collect()
     }
 }
 
@@ -101,22 +117,30 @@ impl Shape {
         let name = |found: Result<Named, String>| node.or_fault(found).map(|named| Value::Word(cast.name(named)));
         match self {
             Self::Flag => node.flag().map(Value::Flag),
+            Self::Phrases(said) => {
+                Some(Value::Phrases(node.list().into_iter().filter_map(Node::typed).collect(), said))
+            }
             Self::List(_) if node.is_text(NONE) => Some(Value::List(Vec::new())),
             _ if node.is_text(NONE) => Some(Value::none()),
             Self::RealmOrDraw if node.is_text(DRAW) => Some(Value::word(DRAW)),
             Self::Count => node.number(0..=u32::MAX.into()).map(Value::Count),
-            Self::Realm | Self::RealmOrDraw => name(cast.realm(node.text()?).map(Named::Realm)),
+            Self::Realm | Self::RealmOrDraw => name(cast.side(node.text()?).map(Named::Realm)),
             Self::Territory => name(cast.territory(node.text()?).map(Named::Territory)),
             Self::Force => name(cast.force(node.text()?).map(Named::Force)),
             Self::Word(all) => node
                 .one_of(node.key, all(&position.rules.book).into_iter().map(|word| (word.clone(), Value::Word(word)))),
             Self::List(item) => Some(Value::list(node.list().into_iter().filter_map(|node| item.read(node, position)))),
+            Self::Text => node.typed().map(Value::Word),
+            Self::ByWord(item) => {
+                let entry = |entry: Node| Some((entry.key.to_lowercase(), item.read(entry, position)?));
+                Some(Value::Table(node.entries().into_iter().filter_map(entry).collect()))
+            }
             Self::ByRealm(item) => {
                 let entry = |entry: Node| {
                     let value = item.read(entry, position);
-                    Some((cast.realm_name(entry.or_fault(cast.realm(entry.key))?), value?))
+                    Some((cast.realm_name(entry.or_fault(cast.side(entry.key))?), value?))
                 };
-                Some(Value::ByRealm(node.entries().into_iter().filter_map(entry).collect()))
+                Some(Value::Table(node.entries().into_iter().filter_map(entry).collect()))
             }
         }
     }
@@ -129,6 +153,9 @@ impl Expectation {
         let text = match self.about {
             Named::Force(id) if !raised(id) => format!("expected {label} to be {wanted}, but it was never raised"),
             _ if wanted.accepts(&found) => return Ok(()),
+            _ if matches!(wanted, Value::Phrases(..)) => {
+                format!("expected {label} to be {wanted}; the story above differs")
+            }
             _ => format!("expected {label} to be {wanted}, but it is {found}"),
         };
         Err(Fault { line: self.line, text })
@@ -150,10 +177,17 @@ impl Value {
         Self::List(items)
     }
 
-    /// A table by realm says nothing of the realms that it leaves out.
+    /// A table says nothing of the keys that it leaves out.
     fn accepts(&self, found: &Self) -> bool {
-        let (Self::ByRealm(wanted), Self::ByRealm(found)) = (self, found) else { return self == found };
-        wanted.iter().all(|(realm, wanted)| wanted == found.get(realm).unwrap_or(&Self::none()))
+        match (self, found) {
+            (Self::Table(wanted), Self::Table(found)) => {
+                wanted.iter().all(|(key, wanted)| wanted == found.get(key).unwrap_or(&Self::none()))
+            }
+            (Self::Phrases(phrases, said), Self::Word(text)) => {
+                phrases.iter().all(|phrase| text.to_lowercase().contains(&phrase.to_lowercase()) == *said)
+            }
+            _ => self == found,
+        }
     }
 }
 
@@ -170,7 +204,8 @@ impl fmt::Display for Value {
             Self::Count(count) => count.fmt(f),
             Self::Word(word) => word.fmt(f),
             Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
-            Self::ByRealm(entries) => {
+            Self::Phrases(phrases, _) => write!(f, "{phrases:?}"),
+            Self::Table(entries) => {
                 let entries: Vec<_> = entries.iter().map(|(realm, value)| format!("{realm} = {value}")).collect();
                 write!(f, "{{ {} }}", entries.join(", "))
             }

@@ -2,39 +2,78 @@
 
 use std::collections::BTreeMap;
 
-use super::cast::{Cast, Named};
-use super::source::{Fault, Fields, Node};
-use crate::engine::dice::Dice;
-use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
-use crate::engine::map::{Border, BorderKind, Map, Terrain, Territory};
+use super::cast::{Cast, Named, STAND_IN};
+use super::source::{Fault, Fields, Node, choose};
+use crate::engine::dice::{Dice, Secret};
+use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId, UnitId};
+use crate::engine::map::{Border, BorderKind, Map, Terrain, Territory, Trait};
 use crate::engine::points::{Points, total};
+use crate::engine::roster::{self, Unit};
 use crate::engine::rulebook::{Rulebook, Rules, Variant};
 use crate::engine::state::State;
 use crate::engine::turn::{self, Step};
-use crate::engine::world::{Force, Land, Place, Settlement, World};
+use crate::engine::world::{Condition, Force, Land, Place, Realm, Settlement, World};
 
 pub(super) const MOST_POINTS: Points = 1_000_000;
 const MOST_TERRITORIES: usize = 2000;
 const MOST_FORCES: usize = 500;
-pub(super) const SETTLEMENTS: [Settlement; 4] =
-    [Settlement::Capital, Settlement::City, Settlement::Fortress, Settlement::Village];
-const TERRAINS: [Terrain; 7] = {
-    use Terrain::{Coast, Highland, Lake, Lowland, RiverValley, Sea, Swamp};
-    [Lowland, Highland, RiverValley, Coast, Sea, Lake, Swamp]
+pub(super) const SETTLEMENTS: [Settlement; 6] = {
+    use Settlement::{Capital, Castle, City, Fortress, Town, Village};
+    [Capital, City, Fortress, Village, Castle, Town]
 };
-const BORDERS: [(&str, BorderKind); 3] =
-    [("borders", BorderKind::Open), ("rivers", BorderKind::River), ("mountains", BorderKind::Mountain)];
+pub(super) const CONDITIONS: [Condition; 6] = {
+    use Condition::{Broken, Defeated, Fleeing, NoTrain, Slowed, Spent};
+    [Defeated, Broken, Slowed, Spent, Fleeing, NoTrain]
+};
+const TRAITS: [Trait; 12] = {
+    use Trait::*;
+    [Coastal, Island, Port, Fertile, FreshWater, Resources, SupplyCenter, Settlement, Castle, Fortress, Fort, Strong]
+};
+const TERRAINS: [Terrain; 17] = {
+    use Terrain::*;
+    [
+        Lowland,
+        Highland,
+        RiverValley,
+        Coast,
+        Sea,
+        Lake,
+        Swamp,
+        Woods,
+        Hills,
+        Rocks,
+        Marsh,
+        DeepWoods,
+        DeepRiver,
+        Wild,
+        Mountains,
+        DenseForest,
+        RoughSea,
+    ]
+};
+const BORDERS: [(&str, BorderKind); 6] = [
+    ("borders", BorderKind::Open),
+    ("rivers", BorderKind::River),
+    ("mountains", BorderKind::Mountain),
+    ("passes", BorderKind::Pass),
+    ("sea-routes", BorderKind::SeaRoute),
+    ("straits", BorderKind::Strait),
+];
 
 pub(super) struct Position {
     pub rules: Rules,
     pub cast: Cast,
     pub state: State,
+    /// The number of the first `[[turn]]`.
+    pub first_turn: u32,
     force_lines: BTreeMap<ForceId, Option<usize>>,
 }
 
 /// The position as it is being read.
 #[derive(Default)]
 struct Draft<'a> {
+    /// Whether moves are paid for by the going, so that a forest is woods and a swamp is a marsh that can be entered.
+    going: bool,
     cast: Cast,
     territories: Vec<Territory>,
     lands: Vec<Land>,
@@ -54,6 +93,8 @@ struct Listed<'a> {
     fortified: bool,
     came_from: Option<TerritoryId>,
     aboard: Option<Node<'a>>,
+    units: Vec<Unit>,
+    conditions: Vec<Condition>,
 }
 
 impl Position {
@@ -62,7 +103,12 @@ impl Position {
         if let Some(node) = top.get("last-turn").filter(|_| !upkeep) {
             node.fault("`last-turn` needs `upkeep = true`, without which nobody wins");
         }
-        let mut draft = Draft::default();
+        let first_turn = top.get("first-turn").and_then(|node| {
+            start.inspect(|_| node.fault("with `[start]` the first turn is 1; remove `first-turn`"));
+            node.number(1..=1000)
+        });
+        let mut draft = Draft { going: book.mechanics.has("marches"), ..Draft::default() };
+        draft.cast.plain = book.force;
         draft.read_territories(top);
         for node in at_most(top.entries("forces"), MOST_FORCES, "forces") {
             let listed = node.table(|fields| draft.read_force(fields));
@@ -70,19 +116,34 @@ impl Position {
         }
         let alliances: Vec<_> = top.list("allies").into_iter().map(|node| draft.read_alliance(node)).collect();
         draft.number_forces();
-        let Draft { mut cast, mut territories, lands, borders, capitals, forces } = draft;
-        cast.raises = upkeep || start.is_some();
+        let Draft { mut cast, mut territories, lands, borders, capitals, forces, .. } = draft;
+        if book.mechanics.has("supply-centers") {
+            capitals.values().for_each(|at| territories[at.index()].traits.extend([Trait::SupplyCenter]));
+        }
         borders.into_iter().for_each(|((at, to), kind)| territories[at.index()].borders.push(Border { to, kind }));
         let names: Vec<String> = cast.realms().map(|(_, name)| name.clone()).collect();
         if let Some(node) = start.filter(|_| !forces.is_empty() || capitals.len() < names.len()) {
             node.fault("with `[start]`, give every realm a capital and list no forces");
         }
         let starts = capitals.values().copied().collect();
-        let mut rules = Rules::new(book, Map { territories, starts, ..Map::default() }, variant);
+        let homeland = |(&realm, &capital): (&RealmId, &TerritoryId)| {
+            let owned =
+                (0..).map(TerritoryId).zip(&lands).filter(|&(at, land)| land.owner == Some(realm) && at != capital);
+            [capital].into_iter().chain(owned.map(|(at, _)| at)).collect()
+        };
+        let homelands = capitals.iter().map(homeland).collect();
+        let mut rules = Rules::new(book, Map { territories, starts, homelands, ..Map::default() }, variant);
         rules.upkeep = upkeep;
+        cast.raises = upkeep || start.is_some() || rules.currency().is_some() || rules.mechanics.shared_ground();
 
         let mut state = State::blank(&rules.map, &names);
+        let first_turn = first_turn.unwrap_or(1);
+        state.turn = first_turn - 1;
         let world = &mut state.world;
+        if rules.currency().is_some() {
+            let founded = turn::start(&rules, &names, &Secret::from_seed(0)).state.world;
+            world.realm_ids().for_each(|realm| world[realm].purse.balance = founded[realm].purse.balance);
+        }
         world.lands = lands;
         world.began = top.get("players").and_then(|node| node.number(names.len()..=100)).unwrap_or(names.len());
         capitals.into_iter().for_each(|(realm, at)| world[realm].capital = Some(at));
@@ -91,18 +152,25 @@ impl Position {
         }
         // Fleets first, so that a banner finds its ship wherever that is listed.
         let (banners, fleets): (Vec<_>, Vec<_>) = forces.iter().partition(|listed| listed.id.is_banner());
-        fleets.into_iter().chain(banners).for_each(|listed| listed.place(&rules, &cast, world));
+        fleets.into_iter().chain(banners).for_each(|listed| listed.place(&rules, &cast, world, first_turn));
         let force_lines = forces.iter().map(|listed| (listed.id, listed.node.line)).collect();
-        Self { rules, cast, state, force_lines }
+        Self { rules, cast, state, first_turn, force_lines }
     }
 
     /// Opens turn 1. The listed points include the troops that settlements send, so those are taken off again.
-    pub fn open(&self, dice: &dyn Dice) -> Result<Step, Vec<Fault>> {
-        let mut step = turn::open(&self.rules, self.state.clone(), dice);
+    /// A stand-in is a realm with nothing, whose player can command neutrals.
+    pub fn open(&self, dice: &dyn Dice, stand_in: bool) -> Result<Step, Vec<Fault>> {
+        let mut world = self.state.world.clone();
+        world.realms.extend(stand_in.then(|| Realm { name: STAND_IN.into(), ..Realm::default() }));
+        let names: Vec<_> = world.realms.iter().map(|realm| realm.name.clone()).collect();
+        let mut state = State::blank(&self.rules.map, &names);
+        (state.turn, state.world) = (self.state.turn, world);
+        let mut step = turn::open(&self.rules, state, dice);
         let mut faults = Vec::new();
         for (&id, &line) in &self.force_lines {
+            let Some(fielded) = step.state.world.forces.get(&id).map(Force::fielded) else { continue };
             let listed = self.state.world[id].points;
-            let sent = total(&self.rules.strength(&step.state, id)).saturating_sub(listed);
+            let sent = total(&self.rules.strength(&step.state, id)).saturating_sub(fielded);
             step.state.world[id].points = listed.saturating_sub(sent);
             if sent > listed {
                 let text = format!("`points` includes the {sent} that settlements send, so it must be at least that");
@@ -121,6 +189,12 @@ impl Position {
         world.realm_ids().for_each(|realm| world[realm].allies = self.state.world[realm].allies.clone());
         step
     }
+}
+
+/// A list of units as players type it, in one text or a line at a time.
+pub(super) fn roster(node: Node) -> Option<Vec<Unit>> {
+    let lines: Vec<_> = node.list().into_iter().filter_map(Node::text).collect();
+    roster::parse(&lines.join("\n")).map_err(|faults| faults.into_iter().for_each(|fault| node.fault(fault))).ok()
 }
 
 fn at_most<'a>(mut nodes: Vec<Node<'a>>, most: usize, what: &str) -> Vec<Node<'a>> {
@@ -152,7 +226,14 @@ impl<'a> Draft<'a> {
         let name = fields.node.key;
         let terrain = fields.get("terrain").and_then(|node| node.variant("terrain", &TERRAINS)).unwrap_or_default();
         let flag = |key| fields.flag(key).unwrap_or(false);
+        let terrain = match terrain {
+            Terrain::Swamp if self.going => Terrain::Marsh,
+            Terrain::Lowland | Terrain::RiverValley | Terrain::Coast if self.going && flag("forest") => Terrain::Woods,
+            listed => listed,
+        };
+        let traits = fields.list("traits").into_iter().filter_map(|node| node.variant("trait", &TRAITS)).collect();
         let land = Land {
+            defence: fields.get("defence").and_then(|node| node.number(0..=100)).unwrap_or(0),
             owner: fields.some("owner").and_then(|node| self.realm(node)),
             settlement: fields.some("settlement").and_then(|node| node.variant("settlement", &SETTLEMENTS)),
             explored: fields.flag("explored").unwrap_or(true),
@@ -172,7 +253,13 @@ impl<'a> Draft<'a> {
         for (key, kind) in BORDERS {
             fields.list(key).into_iter().for_each(|node| self.read_border(id, node, kind));
         }
-        self.territories.push(Territory { name: name.into(), terrain, forest: flag("forest"), ..Territory::default() });
+        self.territories.push(Territory {
+            name: name.into(),
+            terrain,
+            forest: flag("forest"),
+            traits,
+            ..Territory::default()
+        });
         self.lands.push(land);
     }
 
@@ -191,13 +278,25 @@ impl<'a> Draft<'a> {
     fn read_force(&mut self, fields: &Fields<'a>) -> Option<Listed<'a>> {
         let realm = fields.need("realm", "the realm that it belongs to").and_then(|node| self.realm(node));
         let at = fields.need("at", "the territory that it is in").and_then(|node| self.territory(node));
-        let kinds = [ForceKind::Banner, ForceKind::Fleet];
-        let kind = fields.get("kind").and_then(|node| node.variant("kind of force", &kinds)).unwrap_or_default();
-        let points = fields.get("points").and_then(|node| node.number(0..=MOST_POINTS));
+        let kind = fields.get("kind").and_then(|node| node.variant("kind of force", &ForceKind::ALL));
+        let kind = kind.filter(|kind| !matches!(kind, ForceKind::Banner | ForceKind::Army)).unwrap_or(self.cast.plain);
+        let mut units = fields.get("roster").and_then(roster).unwrap_or_default();
+        units.iter_mut().zip(0..).for_each(|(unit, id)| unit.id = UnitId(id));
+        for node in fields.entries("experience") {
+            let named = units.iter_mut().map(|unit| (unit.name.clone(), unit)).collect();
+            if let Some(unit) = node.or_fault(choose("unit", node.key, named)) {
+                unit.record.experience = node.number(0..=1000).unwrap_or(0);
+            }
+        }
+        let listed = (!units.is_empty()).then(|| roster::total(&units));
+        let points = fields.get("points").and_then(|node| node.number(0..=MOST_POINTS)).or(listed);
+        let conditions =
+            fields.list("conditions").into_iter().filter_map(|node| node.variant("condition", &CONDITIONS));
+        let conditions = conditions.collect();
         let came_from = fields.some("came-from").and_then(|node| self.territory(node));
         let (fortified, aboard) = (fields.flag("fortified").unwrap_or(false), fields.some("aboard"));
         let id = ForceId { realm: realm?, kind, number: 0 };
-        Some(Listed { node: fields.node, id, at, points, fortified, came_from, aboard })
+        Some(Listed { node: fields.node, id, at, points, fortified, came_from, aboard, units, conditions })
     }
 
     fn read_alliance(&mut self, node: Node) -> Vec<RealmId> {
@@ -225,11 +324,16 @@ impl<'a> Draft<'a> {
 }
 
 impl Listed<'_> {
-    fn place(&self, rules: &Rules, cast: &Cast, world: &mut World) {
+    fn place(&self, rules: &Rules, cast: &Cast, world: &mut World, turn: u32) {
         let Self { node, id, fortified, came_from, .. } = *self;
         let Some(at) = self.at else { return };
         let points = if id.is_banner() { self.points.unwrap_or(rules.banner_points) } else { 0 };
         let mut force = Force { fortified, came_from, ..Force::new(id, at, points) };
+        force.units.clone_from(&self.units);
+        for &condition in &self.conditions {
+            let passing = matches!(condition, Condition::Slowed | Condition::Spent | Condition::Fleeing);
+            force.conditions.insert(condition, if passing { turn } else { u32::MAX });
+        }
         let (name, ground) = (node.key, &rules.map[at]);
         let crowded = world.banners_afield(at).iter().any(|other| world.friends(other.realm, id.realm));
         if let Some(node) = self.aboard {
@@ -245,7 +349,7 @@ impl Listed<'_> {
             }
         } else if !ground.terrain.is_land() {
             node.fault(format!("`{name}` cannot stand in `{}`; put it on land, or `aboard` a fleet", ground.name));
-        } else if crowded {
+        } else if crowded && !rules.mechanics.shared_ground() {
             node.fault(format!("`{name}` cannot share `{}` with a friendly banner; move one", ground.name));
         }
         let last = world[id.realm].raised.entry(id.kind).or_default();

@@ -5,15 +5,21 @@ use std::collections::BTreeMap;
 use super::cast::{Cast, DRAW, Named};
 use super::expect::Value::{Count, Flag};
 use super::expect::{Shape, Value};
-use super::position::SETTLEMENTS;
+use super::position::{CONDITIONS, SETTLEMENTS};
 use super::source::spelling;
 use crate::engine::battle::{Battle, Effect, Margin, Side, Verdict};
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use crate::engine::mechanics::economy::{self, EconomyNote};
+use crate::engine::mechanics::intrigue::IntrigueNote;
+use crate::engine::mechanics::supply::SupplyNote;
+use crate::engine::mechanics::supply::post::{self, Delivery};
+use crate::engine::names::fold;
 use crate::engine::offers::Warning;
 use crate::engine::points::total;
+use crate::engine::roster::{Unit, away};
 use crate::engine::rulebook::{Rulebook, Rules};
 use crate::engine::state::State;
-use crate::engine::view::{BattleView, Sight, Sighting, View};
+use crate::engine::view::{BattleView, Note, Sight, Sighting, View};
 use crate::engine::world::{Find, Force, Place};
 
 pub(super) struct Probe<T>(pub &'static str, pub Shape, pub fn(&Ending, T) -> Value);
@@ -22,6 +28,8 @@ pub(super) struct Probe<T>(pub &'static str, pub Shape, pub fn(&Ending, T) -> Va
 pub(super) struct Ending<'a> {
     pub rules: &'a Rules,
     pub cast: &'a Cast,
+    pub turn: u32,
+    /// The next turn has opened in it.
     pub state: &'a State,
     pub record: &'a Record,
 }
@@ -30,7 +38,13 @@ pub(super) struct Ending<'a> {
 #[derive(Default)]
 pub(super) struct Record {
     pub warnings: Vec<Warning>,
-    pub battles: Vec<Battle>,
+    /// Each with its territory, or both of them if it is on a border.
+    pub battles: Vec<(Battle, Vec<TerritoryId>)>,
+    /// What each realm had to spend on its orders.
+    pub budgets: BTreeMap<RealmId, u32>,
+    /// Each realm's decisions, with the choices of the last of each name.
+    pub asked: BTreeMap<RealmId, BTreeMap<String, Vec<String>>>,
+    pub told: BTreeMap<Option<RealmId>, String>,
     /// The battles as each realm was told of them, and as everyone was.
     pub announced: BTreeMap<Option<RealmId>, Vec<BattleView>>,
 }
@@ -40,7 +54,9 @@ const FINDS: [Find; 6] =
     [Find::RuinedCity, Find::WizardsTower, Find::DwarfMine, Find::MonsterLair, Find::Temple, Find::LizardSwamp];
 const WARNINGS: [&str; 7] = ["blocked", "rivals", "ally-there", "lifts-siege", "no-partner", "ungarrisoned", "fleeing"];
 const SIGHTS: [&str; 3] = ["now", "remembered", "never"];
-const UNIT_SHORT: &str = "unit-short";
+const EFFECTS: [&str; 4] = ["unit-short", "sealed", "missing", "faction"];
+const SCENARIO: Shape = Shape::Word(|book| book.scenarios.keys().cloned().collect());
+const TEXTS: Shape = Shape::List(&Shape::Text);
 
 pub(super) const FORCE: &[Probe<ForceId>] = &[
     Probe("at", Shape::Territory, |end, id| end.name(end.force(id).and_then(Force::at).map(Named::Territory))),
@@ -51,8 +67,32 @@ pub(super) const FORCE: &[Probe<ForceId>] = &[
     Probe("points", Shape::Count, |end, id| {
         end.force(id).and_then(Force::at).map(|_| Count(total(&end.rules.strength(end.state, id)).into())).into()
     }),
+    Probe("living", Shape::Count, |end, id| count(end.force(id).map(|force| force.points))),
+    Probe("conditions", Shape::List(&Shape::Word(|_| CONDITIONS.map(spelling).into())), |end, id| {
+        Value::list(end.force(id).iter().flat_map(|force| force.conditions.keys()).map(|it| spelt(Some(it))))
+    }),
+    Probe("roster", TEXTS, |end, id| words(end.force(id).iter().flat_map(|force| &force.units).map(|unit| &unit.name))),
     Probe("warnings", Shape::List(&Shape::Word(|_| WARNINGS.map(String::from).into())), |end, id| {
         Value::list(end.record.warnings.iter().filter_map(|&warning| warned(warning, id)).map(Value::word))
+    }),
+];
+
+/// A force's units of one folded name. Numbers are summed, but for experience, which is the first's.
+pub(super) const UNIT: &[Probe<(ForceId, String)>] = &[
+    Probe("models", Shape::Count, |end, of| count(Some(end.units(&of).map(|unit| unit.models).sum()))),
+    Probe("points", Shape::Count, |end, of| count(Some(end.units(&of).map(|unit| unit.points).sum()))),
+    Probe("absent", Shape::Count, |end, of| count(Some(end.units(&of).map(|unit| away(&unit.record.absent)).sum()))),
+    Probe("experience", Shape::Count, |end, of| count(end.units(&of).next().map(|unit| unit.record.experience))),
+    Probe("standards", Shape::Count, |end, of| count(Some(end.units(&of).map(|unit| unit.record.standards).sum()))),
+    Probe("baggage", Shape::Flag, |end, of| Flag(end.units(&of).any(|unit| unit.record.in_baggage))),
+    Probe("items", TEXTS, |end, of| words(end.units(&of).flat_map(|unit| &unit.items))),
+    Probe("honours", TEXTS, |end, of| words(end.units(&of).flat_map(|unit| &unit.record.honours))),
+    Probe("injuries", TEXTS, |end, of| {
+        words(end.units(&of).flat_map(|unit| &unit.record.injuries).map(|it| &it.outcome))
+    }),
+    Probe("hates", Shape::ByRealm(&Shape::Count), |end, of| {
+        let hated = end.units(&of).flat_map(|unit| &unit.record.hates);
+        Value::Table(hated.map(|(&realm, &times)| (end.cast.realm_name(realm), Count(times.into()))).collect())
     }),
 ];
 
@@ -69,8 +109,32 @@ pub(super) const TERRITORY: &[Probe<TerritoryId>] = &[
         let here = end.state.world.forces.values().filter(|force| force.at() == Some(at));
         Value::list(here.map(|force| end.name(Some(Named::Force(force.id)))))
     }),
-    Probe("scenario", Shape::Word(|book| book.scenarios.keys().cloned().collect()), |end, at| {
-        end.battle(at).map(|battle| Value::word(&battle.scenario)).into()
+    Probe("troops", Shape::ByRealm(&Shape::Count), |end, at| {
+        let world = &end.state.world;
+        let troops = |realm| world.forces_of(realm).filter(|force| force.at() == Some(at)).map(|it| it.points).sum();
+        Value::Table(world.realm_ids().map(|realm| (end.cast.realm_name(realm), count(Some(troops(realm))))).collect())
+    }),
+    Probe("defence", Shape::Count, |end, at| Count(end.state.world[at].defence.into())),
+    Probe("features", TEXTS, |end, here| {
+        words(end.notes(end.state.world[here].owner).flat_map(|note| match note {
+            Note::Supply(SupplyNote::Features { at, outcomes }) if at == here => outcomes,
+            _ => Vec::new(),
+        }))
+    }),
+    Probe("pacified", Shape::Flag, |end, here| {
+        let pacified =
+            |note| matches!(note, Note::Supply(SupplyNote::Garrison { at, risk: Some(_), .. }) if at == here);
+        Flag(end.notes(end.state.world[here].owner).any(pacified))
+    }),
+    Probe("building", Shape::Flag, |end, here| {
+        let works = |note| matches!(note, Note::Economy(EconomyNote::Works { at, .. }) if at == here);
+        Flag(end.notes(end.state.world[here].owner).any(works))
+    }),
+    Probe("scenario", SCENARIO, |end, at| end.battle(at).map(|battle| Value::word(&battle.scenario)).into()),
+    Probe("scenarios", Shape::List(&SCENARIO), |end, at| words(end.battles(at).map(|battle| &battle.scenario))),
+    Probe("commander", Shape::Realm, |end, at| end.realm(end.battle(at).and_then(|battle| battle.commander))),
+    Probe("events", Shape::List(&Shape::Word(effects)), |end, at| {
+        Value::list(end.battle(at).iter().flat_map(|battle| &battle.effects).map(effect))
     }),
     Probe("defender", Shape::Realm, |end, at| end.realm(end.battle(at).map(|battle| battle.sides[0].realm))),
     Probe("points", Shape::ByRealm(&Shape::Count), |end, at| end.by_side(at, |side| Count(side.total().into()))),
@@ -88,12 +152,51 @@ pub(super) const TERRITORY: &[Probe<TerritoryId>] = &[
 ];
 
 pub(super) const REALM: &[Probe<RealmId>] = &[
-    Probe("banners", Shape::Count, |end, realm| end.on_the_map(realm, ForceKind::Banner)),
+    Probe("banners", Shape::Count, |end, realm| end.on_the_map(realm, end.rules.book.force)),
+    Probe("detachments", Shape::Count, |end, realm| end.on_the_map(realm, ForceKind::Detachment)),
     Probe("fleets", Shape::Count, |end, realm| end.on_the_map(realm, ForceKind::Fleet)),
     Probe("territories", Shape::Count, |end, realm| Count(end.state.world.lands_of(realm).count() as u64)),
     Probe("allies", Shape::List(&Shape::Realm), |end, realm| {
         Value::list(end.state.world[realm].allies.iter().map(|&ally| end.realm(Some(ally))))
     }),
+    Probe("living", Shape::Count, |end, realm| count(Some(end.state.world.forces_of(realm).map(|it| it.points).sum()))),
+    Probe("score", Shape::Count, |end, realm| {
+        count(Some(end.rules.score(end.state.world.lands_of(realm).map(|it| it.1))))
+    }),
+    Probe("budget", Shape::Count, |end, realm| count(end.record.budgets.get(&realm).copied())),
+    Probe("purse", Shape::Count, |end, realm| {
+        let purse = &end.state.world[realm].purse;
+        let since: i64 = purse.accounts.iter().filter(|line| line.turn > end.turn).map(|line| line.amount).sum();
+        count(u32::try_from(i64::from(purse.balance) - since).ok())
+    }),
+    Probe("season", Shape::Text, |end, _| spelt(economy::date(end.rules, end.turn).map(|date| date.season))),
+    Probe("ceiling", Shape::Count, |end, realm| {
+        count(end.notes(Some(realm)).find_map(|note| match note {
+            Note::Supply(SupplyNote::Ceiling { supports, .. }) => Some(supports),
+            _ => None,
+        }))
+    }),
+    Probe("prisoners", TEXTS, |end, realm| {
+        words(end.notes(Some(realm)).filter_map(|note| match note {
+            Note::Intrigue(IntrigueNote::Prisoner { name, .. }) => Some(name),
+            _ => None,
+        }))
+    }),
+    Probe("letters", Shape::ByRealm(&Shape::Count), |end, realm| {
+        let view = end.view(Some(realm));
+        let turns = |to| match post::delivery(end.rules, &view, to, 0, None).ok()? {
+            Delivery::AtOnce => Some(0),
+            Delivery::OnTurn { travel, .. } => Some(travel),
+        };
+        Value::Table(view.realm_ids().map(|to| (end.cast.realm_name(to), count(turns(to)))).collect())
+    }),
+    Probe("asked", TEXTS, |end, realm| words(end.record.asked.get(&realm).into_iter().flat_map(BTreeMap::keys))),
+    Probe("choices", Shape::ByWord(&TEXTS), |end, realm| {
+        let asked = end.record.asked.get(&realm).into_iter().flatten();
+        Value::Table(asked.map(|(name, choices)| (name.clone(), words(choices))).collect())
+    }),
+    Probe("told", Shape::Phrases(true), |end, realm| end.told(realm)),
+    Probe("untold", Shape::Phrases(false), |end, realm| end.told(realm)),
     Probe("out", Shape::Flag, |end, realm| Flag(end.state.world[realm].out)),
     Probe("won", Shape::Flag, |end, realm| Flag(end.state.victory.iter().any(|won| won.winners.contains(&realm)))),
 ];
@@ -138,8 +241,24 @@ impl Ending<'_> {
         Count(self.state.world.forces_of(realm).filter(|f| f.id.kind == kind && f.at().is_some()).count() as u64)
     }
 
+    fn units(&self, (force, name): &(ForceId, String)) -> impl Iterator<Item = &Unit> {
+        self.force(*force).into_iter().flat_map(|force| &force.units).filter(move |unit| fold(&unit.name) == *name)
+    }
+
+    fn notes(&self, reader: Option<RealmId>) -> impl Iterator<Item = Note> {
+        self.view(reader).notes.into_iter()
+    }
+
+    fn told(&self, realm: RealmId) -> Value {
+        Value::Word([None, Some(realm)].iter().filter_map(|to| self.record.told.get(to).cloned()).collect())
+    }
+
+    fn battles(&self, at: TerritoryId) -> impl Iterator<Item = &Battle> {
+        self.record.battles.iter().filter(move |(_, places)| places.contains(&at)).map(|(battle, _)| battle)
+    }
+
     fn battle(&self, at: TerritoryId) -> Option<&Battle> {
-        self.record.battles.iter().rfind(|battle| battle.at == at)
+        self.battles(at).last()
     }
 
     fn verdict(&self, at: TerritoryId) -> Option<Verdict> {
@@ -148,7 +267,7 @@ impl Ending<'_> {
 
     fn by_side(&self, at: TerritoryId, look: impl Fn(&Side) -> Value) -> Value {
         let entry = |side: &Side| (self.cast.realm_name(side.realm), look(side));
-        self.battle(at).map(|battle| Value::ByRealm(battle.sides.iter().map(entry).collect())).into()
+        self.battle(at).map(|battle| Value::Table(battle.sides.iter().map(entry).collect())).into()
     }
 
     fn view(&self, reader: Option<RealmId>) -> View {
@@ -162,6 +281,14 @@ impl Ending<'_> {
     fn announced(&self, reader: Option<RealmId>, at: TerritoryId) -> Option<&BattleView> {
         self.record.announced.get(&reader)?.iter().find(|battle| battle.at == Some(at))
     }
+}
+
+fn count(number: Option<u32>) -> Value {
+    number.map(|number| Count(number.into())).into()
+}
+
+fn words(words: impl IntoIterator<Item = impl AsRef<str>>) -> Value {
+    Value::list(words.into_iter().map(|word| Value::word(word.as_ref())))
 }
 
 fn spelt(variant: Option<impl serde::Serialize>) -> Value {
@@ -183,15 +310,17 @@ fn warned(warning: Warning, id: ForceId) -> Option<&'static str> {
 
 fn effects(book: &Rulebook) -> Vec<String> {
     let outcomes = book.tables.values().flat_map(|table| &table.rows).map(|row| row.outcome.clone());
-    outcomes.chain([UNIT_SHORT.into()]).collect()
+    outcomes.chain(book.texts.keys().cloned()).chain(EFFECTS.map(String::from)).collect()
 }
 
 fn effect(effect: &Effect) -> Value {
+    let [unit_short, sealed, missing, faction] = EFFECTS.map(Value::word);
     match effect {
-        Effect::Text(id, _) | Effect::Sealed(id) => Value::word(id),
-        Effect::Missing(_) => Value::word("missing"),
-        Effect::Faction(_) => Value::word("faction"),
+        Effect::Text(id, _) => Value::word(id),
+        Effect::Sealed(_) => sealed,
+        Effect::Missing(_) => missing,
+        Effect::Faction(_) => faction,
         Effect::Rolled(roll) | Effect::Event(roll) => Value::word(&roll.outcome),
-        Effect::UnitShort => Value::word(UNIT_SHORT),
+        Effect::UnitShort => unit_short,
     }
 }

@@ -1,6 +1,7 @@
 //! The dice and answers that a turn lists, and which roll or decision each is meant for.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use super::cast::{Cast, Named};
 use super::source::{Fault, Node};
@@ -41,7 +42,7 @@ impl<T> Cue<T> {
 
     /// How closely its qualifier fits, the closest being least. A force stands for its realm where no force is meant,
     /// and a fleet for the flagship that rolls for it.
-    fn fit(&self, subject: Subject) -> Option<u8> {
+    pub fn fit(&self, subject: Subject) -> Option<u8> {
         let stands_in = |force: ForceId| subject.force.is_none_or(|meant| !meant.is_banner() && !force.is_banner());
         match self.qualifier {
             Some(Named::Force(force)) if subject.force == Some(force) => Some(0),
@@ -74,18 +75,20 @@ impl<T> Cues<T> {
     }
 }
 
-/// A turn's dice: those that it lists, and a seed for the rest.
+/// A case's dice: those that it lists, and a seed for the rest. One step of the engine can end a turn and open the
+/// next, so each roll looks to the list of the turn that it is for.
 pub(super) struct LoadedDice {
     seed: Secret,
-    cues: RefCell<Cues<i64>>,
+    /// By turn. The first also serves the rolls that come before it.
+    cues: RefCell<BTreeMap<u32, Cues<i64>>>,
     /// Each roll's key and total, and whether it was listed.
-    pub thrown: RefCell<Vec<(Key, i64, bool)>>,
+    thrown: RefCell<Vec<(Key, i64, bool)>>,
     /// Listed totals that their dice cannot show.
     pub faults: RefCell<Vec<Fault>>,
 }
 
 impl LoadedDice {
-    pub fn new(seed: u64, cues: Cues<i64>) -> Self {
+    pub fn new(seed: u64, cues: BTreeMap<u32, Cues<i64>>) -> Self {
         Self {
             seed: Secret::from_seed(seed),
             cues: cues.into(),
@@ -94,21 +97,31 @@ impl LoadedDice {
         }
     }
 
-    pub fn unused(&self) -> Vec<Fault> {
-        let thrown = self.thrown.borrow();
+    fn listing(&self, key: &Key) -> u32 {
+        self.cues.borrow().keys().next().map_or(key.turn, |&first| key.turn.max(first))
+    }
+
+    pub fn thrown_in(&self, turn: u32) -> Vec<(Key, i64, bool)> {
+        self.thrown.borrow().iter().filter(|(key, ..)| self.listing(key) == turn).cloned().collect()
+    }
+
+    pub fn unused(&self, turn: u32) -> Vec<Fault> {
+        let thrown = self.thrown_in(turn);
         let fault = |(cue, total): (&Cue<i64>, &i64)| {
             let near = names::find(&cue.name, thrown.iter().map(|(key, ..)| (&key.purpose, ()))).err();
             let hint = near.and_then(|miss| miss.nearest).map(|name| format!("; did you mean `{name}`?"));
             let text = format!("the {total} listed for `{}` was never rolled{}", cue.label, hint.unwrap_or_default());
             Fault { line: cue.line, text }
         };
-        self.cues.borrow().unused().map(fault).collect()
+        self.cues.borrow().get(&turn).into_iter().flat_map(Cues::unused).map(fault).collect()
     }
 }
 
 impl Dice for LoadedDice {
     fn faces(&self, key: &Key, throw: Throw) -> Vec<u64> {
-        let listed = self.cues.borrow_mut().take(&key.purpose, key.subject, |cue, &total| Some((cue.line, total)));
+        let turn = self.listing(key);
+        let take = |cues: &mut Cues<i64>| cues.take(&key.purpose, key.subject, |cue, &total| Some((cue.line, total)));
+        let listed = self.cues.borrow_mut().get_mut(&turn).and_then(take);
         let faces = listed.and_then(|(line, total)| {
             let faces = showing(throw, total);
             if faces.is_none() {

@@ -109,6 +109,12 @@ impl<'a> Node<'a> {
         self.must_be(self.value.as_str(), "text in quotes").map(str::trim)
     }
 
+    /// Text as a player would type it into a form. A number may do without its quotes.
+    pub fn typed(self) -> Option<String> {
+        let number = self.value.as_integer().and_then(|_| self.number(0..=u32::MAX));
+        number.map(|number| number.to_string()).or_else(|| self.text().map(String::from))
+    }
+
     pub fn is_text(self, word: &str) -> bool {
         self.value.as_str().is_some_and(|text| fold(text) == fold(word))
     }
@@ -129,6 +135,11 @@ impl<'a> Node<'a> {
 
     pub fn variant<T: Serialize + Copy>(self, what: &str, all: &[T]) -> Option<T> {
         self.one_of(what, all.iter().map(|&variant| (spelling(variant), variant)))
+    }
+
+    /// The same value, under another key.
+    pub fn keyed(self, key: &'a str) -> Self {
+        Self { key, ..self }
     }
 
     pub fn is_list(self) -> bool {

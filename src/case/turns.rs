@@ -2,24 +2,32 @@
 
 use super::cast::{Cast, DRAW, Named};
 use super::expect::{self, Expectation};
-use super::position::Position;
+use super::position::{self, Position};
 use super::script::{Cue, Cues};
 use super::source::{Fields, Node, choose};
 use crate::engine::battle::{Margin, Verdict};
-use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::ids::{ForceId, RealmId, TerritoryId};
 use crate::engine::names::{self, fold};
 use crate::engine::notation::{Reader, Slip};
+use crate::engine::roster::Unit;
 use crate::engine::turn::Input;
 use crate::engine::view::View;
 
 #[derive(Default)]
 pub(super) struct Turn {
     pub line: Option<usize>,
+    /// What realms have to spend, in place of what the rules gave them.
+    pub purses: Vec<(RealmId, u32)>,
+    /// Those that must be refused come first.
+    pub rosters: Vec<List>,
     pub orders: Vec<Line>,
     /// Orders that must be refused.
     pub refused: Vec<Line>,
     pub dice: Cues<i64>,
+    /// Rolls that must not be made.
+    pub unrolled: Cues<()>,
     pub answers: Cues<String>,
+    pub refused_answers: Cues<String>,
     pub results: Vec<Played>,
     /// Whether time runs out on whatever is not listed.
     pub deadline: bool,
@@ -35,6 +43,14 @@ pub(super) struct Line {
     pub diplomacy: Option<Input>,
 }
 
+/// A roster that a player gives before the orders.
+pub(super) struct List {
+    pub line: Option<usize>,
+    pub force: ForceId,
+    pub units: Vec<Unit>,
+    pub refused: bool,
+}
+
 pub(super) struct Played {
     pub line: Option<usize>,
     pub at: TerritoryId,
@@ -47,11 +63,19 @@ impl Turn {
         let cast = &position.cast;
         node.table(|fields| {
             let lines = |key| fields.list(key).into_iter().filter_map(|node| Line::read(node, position)).collect();
-            let answer = |node: Node| Cue::read(node, cast, !node.is_list(), |_, item| item.text().map(String::from));
+            let purse =
+                |node: Node| Some((node.or_fault(cast.realm(node.key))?, node.number(0..=position::MOST_POINTS)?));
+            let lists = |key, refused| {
+                fields.entries(key).into_iter().filter_map(move |node| {
+                    let (force, units) = (node.or_fault(cast.force(node.key)), position::roster(node));
+                    Some(List { line: node.line, force: force?, units: units?, refused })
+                })
+            };
             Self {
+                purses: fields.entries("purses").into_iter().filter_map(purse).collect(),
+                rosters: lists("refused-rosters", true).chain(lists("rosters", false)).collect(),
                 orders: lines("orders"),
                 refused: lines("refused"),
-                answers: Cues(fields.entries("answers").into_iter().filter_map(answer).collect()),
                 results: fields.entries("results").into_iter().flat_map(|node| Played::read(node, cast)).collect(),
                 deadline: fields.flag("deadline").unwrap_or(false),
                 ..Self::dice_and_expectations(fields, position)
@@ -69,8 +93,21 @@ impl Turn {
             Err(_) => item.number(1..=i64::MAX),
         };
         let dice = fields.entries("dice").into_iter().filter_map(|node| Cue::read(node, &position.cast, false, total));
-        let expectations = expect::read(fields, position);
-        Self { line: fields.node.line, dice: Cues(dice.collect()), expectations, ..Self::default() }
+        let answers = |key, may_repeat: bool| {
+            let read =
+                |node: Node| Cue::read(node, &position.cast, may_repeat && !node.is_list(), |_, item| item.typed());
+            Cues(fields.entries(key).into_iter().filter_map(read).collect())
+        };
+        let unrolled = |node: Node| Cue::read(node.keyed(node.text()?), &position.cast, false, |_, _| Some(()));
+        Self {
+            line: fields.node.line,
+            dice: Cues(dice.collect()),
+            unrolled: Cues(fields.list("unrolled").into_iter().filter_map(unrolled).collect()),
+            answers: answers("answers", true),
+            refused_answers: answers("refused-answers", false),
+            expectations: expect::read(fields, position),
+            ..Self::default()
+        }
     }
 }
 
@@ -116,13 +153,13 @@ impl Played {
 }
 
 fn verdict(text: &str, cast: &Cast) -> Result<Option<Verdict>, String> {
-    match (cast.realm(text), text.rsplit_once(char::is_whitespace)) {
+    match (cast.side(text), text.rsplit_once(char::is_whitespace)) {
         (Ok(winner), _) => Ok(Some(Verdict::Won(winner, Margin::default()))),
         _ if fold(text) == DRAW => Ok(Some(Verdict::Draw)),
         _ if fold(text) == "quick" => Ok(None),
         (_, Some((winner, margin))) => {
             let margins = Margin::ALL.map(|margin| (margin.id().into(), margin)).into();
-            Ok(Some(Verdict::Won(cast.realm(winner)?, choose("margin", margin, margins)?)))
+            Ok(Some(Verdict::Won(cast.side(winner)?, choose("margin", margin, margins)?)))
         }
         (Err(miss), None) => Err(format!("a result is a realm, `{DRAW}` or `quick`, and {miss}")),
     }

@@ -140,7 +140,7 @@ fn a_bad_file_lists_every_fault_with_its_line() {
 options = ["enginering"]
 [territories]
 west = { owner = "red", terain = "coast", rivers = ["eest"] }
-east = { settlement = "castle", forest = "yes" }
+east = { settlement = "citadel", forest = "yes" }
 none = {}
 [forces]
 red-1 = { realm = "red", at = "wst", points = -5 }
@@ -158,7 +158,7 @@ red-1 = { at = "red" }
         "line 2: there is no option `enginering`; did you mean `engineering`?",
         "line 4: there is no key `terain`; did you mean `terrain`?",
         "line 4: there is no territory `eest`; did you mean",
-        "line 5: there is no settlement `castle`",
+        "line 5: there is no settlement `citadel`",
         "line 5: `forest` must be true or false",
         "line 6: `none` is reserved",
         "line 8: there is no territory `wst`; did you mean `west`?",
