@@ -115,7 +115,9 @@ impl Campaign {
             let may_ally = self.rules.mechanics.has("alliances") && !eyes.view.is_friend(other);
             let ally = may_ally.then(|| screens.button("Offer an alliance", Action::Ally(other)));
             let open = self.running().is_ok() && !self.state.world[realm].out && !self.state.world[other].out;
-            return Ok(Message::new(text).buttons(std::iter::once(write).chain(ally).filter(|_| open)).into());
+            return Ok(Message::new(text)
+                .buttons(self.can_write(realm, other).then_some(write).into_iter().chain(ally).filter(|_| open))
+                .into());
         }
         let others = || eyes.view.realm_ids().filter(|&other| other != realm);
         let summary = |other| {

@@ -196,7 +196,8 @@ impl Calendar {
         let games = self.week().map(|week| week.games).filter(|&games| games > now + TimeDelta::hours(12));
         // Once a club night has begun, the questions are about its results, and may have all the time that is left.
         let share = if self.week().is_some() && games.is_none() { 1 } else { 4 };
-        let wait = games.or(self.battles).map_or(PATIENCE, |due| ((due - now) / share).min(PATIENCE));
+        let left = games.or(self.battles).map(|due| due - now).or(self.schedule.period());
+        let wait = left.map_or(PATIENCE, |left| (left / share).min(PATIENCE));
         (self.answers, self.told, self.graced) = (Some(now + wait), now, false);
     }
 

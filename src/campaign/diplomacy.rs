@@ -4,6 +4,7 @@ use super::Campaign;
 use super::request::{Answer, Refused, refuse, say};
 use crate::engine::events::Fact;
 use crate::engine::ids::RealmId;
+use crate::engine::mechanics::supply::post::{self, Delivery};
 use crate::engine::names;
 use crate::engine::orders::Decree;
 use crate::engine::turn::Input;
@@ -50,8 +51,24 @@ impl Campaign {
         }
     }
 
+    /// The turn on which a letter sent now would be read.
+    fn arrival(&self, from: RealmId, to: RealmId) -> Result<u32, Refused> {
+        let (eyes, turn) = (self.eyes(Some(from)), self.state.turn);
+        let sent = self.letters.iter().filter(|letter| letter.sender == from.0 && letter.sent == turn).count();
+        match post::delivery(&self.rules, &eyes.view, to, sent, self.record.seat(from).replies.get(&to).copied()) {
+            Ok(Delivery::AtOnce) => Ok(turn),
+            Ok(Delivery::OnTurn { turn, .. }) => Ok(turn),
+            Err(why) => refuse(eyes.voice().undeliverable(why)),
+        }
+    }
+
+    pub(super) fn can_write(&self, from: RealmId, to: RealmId) -> bool {
+        self.arrival(from, to).is_ok()
+    }
+
     pub(super) fn letter_form(&self, from: RealmId, to: RealmId) -> Result<Form, Refused> {
         self.reachable(from, to)?;
+        self.arrival(from, to)?;
         Ok(Form {
             title: clip(&format!("To {}", self.record.seat(to).name), 45),
             control: self.eyes(Some(from)).screens().control(Action::Letter(to)),
@@ -77,15 +94,18 @@ impl Campaign {
             }
             _ => {}
         }
-        let turn = self.state.turn;
-        let letter = Letter { sender: from.0, recipient: to.0, sent: turn, arrives: turn, text: text.into() };
-        self.hand_over(&letter);
+        let (turn, arrives) = (self.state.turn, self.arrival(from, to)?);
+        let letter = Letter { sender: from.0, recipient: to.0, sent: turn, arrives, text: text.into() };
+        let travel = if arrives > turn { format!(", to arrive as turn {arrives} opens") } else { String::new() };
+        if arrives == turn {
+            self.hand_over(&letter);
+        }
         self.changes.letters.push(letter);
         let unread = match self.record.seat(to).players.is_empty() {
             true => "\nThe computer rules there, and reads no letters. It does answer `/diplomacy ally`.",
             false => "",
         };
-        say(format!("✉️ Sent to **{}**:\n{}{unread}", self.realm_name(to), quoted(text)))
+        say(format!("✉️ Sent to **{}**{travel}:\n{}{unread}", self.realm_name(to), quoted(text)))
     }
 
     /// Hands over the letters that arrive as this turn opens.
@@ -99,6 +119,10 @@ impl Campaign {
 
     fn hand_over(&mut self, letter: &Letter) {
         let (from, to) = (RealmId(letter.sender), RealmId(letter.recipient));
+        if let Some(travel) = Some(letter.arrives - letter.sent).filter(|&turns| turns > 0) {
+            let quickest = self.record.seats[to.index()].replies.entry(from).or_insert(travel);
+            *quickest = travel.min(*quickest);
+        }
         let eyes = self.eyes(Some(to));
         let text = format!("✉️ A letter from {}:\n{}", eyes.voice().flag(from), quoted(&letter.text));
         let message = Message::new(text).buttons([eyes.screens().button("Reply", Action::Letter(from))]);

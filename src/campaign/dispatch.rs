@@ -31,13 +31,24 @@ impl Campaign {
             Command::Break { with } => self.break_with(self.player(user)?, self.named_realm(&with)?),
             Command::Battles => self.list_battles(user),
             Command::Report(score) => {
-                let realm = self.player(user)?;
-                let (battle, verdict) = self.read_score(Some(realm), &score)?;
-                self.report(realm, battle, verdict)
+                let player = self.named_place(user, &score.battle)?;
+                self.report(player, self.read_verdict(&self.battle(None, player.battle)?, &score)?)
             }
-            Command::Quick { battle } => {
+            Command::Quick { battle } => self.ask_quick(self.named_place(user, &battle)?),
+            Command::Alternatives { battle } => self.alternatives(self.named_place(user, &battle)?),
+            Command::Date { battle, when } => self.propose_date(self.named_place(user, &battle)?, Some(&when)),
+            Command::Rosters { force } => self.show_rosters(self.realm_of(user)?, force.as_deref()),
+            Command::Roster { force, text, file } => {
                 let realm = self.player(user)?;
-                self.ask_quick(realm, self.named_battle(Some(realm), &battle)?)
+                self.read_roster(realm, self.own_force(realm, &force)?, text.as_deref(), file.as_ref())
+            }
+            Command::ClearRoster { force } => {
+                let realm = self.player(user)?;
+                self.set_roster(realm, self.own_force(realm, &force)?, Vec::new())
+            }
+            Command::Rename { force, name } => {
+                let realm = self.player(user)?;
+                self.rename(realm, self.own_force(realm, &force)?, name)
             }
             Command::Roll { table } => self.roll(user, &table, luck),
             Command::Map => self.map(user),
@@ -45,7 +56,7 @@ impl Campaign {
             Command::Log { turn } => self.log(turn, archive),
             Command::Rules { topic } => lookups::rules(&self.rules, Some(&self.heading()), topic.as_deref()),
             Command::Away { turns } => self.go_away(self.player(user)?, turns),
-            Command::Back => self.come_back(self.player(user)?),
+            Command::Back => self.come_back(self.running().and(self.realm_of(user))?),
             Command::Handover { to, realm, keep } => self.hand_over_realm(caller, to, realm.as_deref(), keep),
             Command::Gm(tool) => self.use_tool(caller, tool, &archive),
         }
@@ -70,7 +81,7 @@ impl Campaign {
             Action::SetUp(menu) => self.set_up(user, Some((menu, picked))),
             Action::Away => self.ask_how_long(self.player(user)?),
             Action::AwayFor(turns) => self.go_away(self.player(user)?, Some(turns.into()).filter(|_| turns > 0)),
-            Action::Back => self.come_back(self.player(user)?),
+            Action::Back => self.come_back(self.running().and(self.realm_of(user))?),
             Action::Status => self.status(user),
             Action::Map => self.map(user),
             Action::Realm => self.realm(self.realm_of(user)?),
@@ -78,8 +89,8 @@ impl Campaign {
             Action::Orders => self.sheet(self.player(user)?, 0),
             Action::Sheet(page) => self.sheet(self.player(user)?, page),
             Action::Give(page, ..) => self.pick_order(self.commander(user)?, picked, page),
-            Action::Decrees => self.decrees(self.commander(user)?),
-            Action::Decree(_) => self.pick_decree(self.commander(user)?, picked),
+            Action::Decrees(page) => self.decrees(self.commander(user)?, page),
+            Action::Decree(page, _) => self.pick_decree(self.commander(user)?, picked, page),
             Action::Write => self.write(self.commander(user)?, input),
             Action::HoldAll => self.hold_all(self.commander(user)?, false),
             Action::HoldAnyway => self.hold_all(self.commander(user)?, true),
@@ -93,12 +104,24 @@ impl Campaign {
             Action::AnswerFromMenu(serial, _) => {
                 self.answer(DecisionId { realm: self.player(user)?, serial }, picked.parse().ok())
             }
-            Action::Brief(battle) => self.show_brief(self.player(user)?, battle),
-            Action::Scenario(battle) => self.show_scenario(battle),
-            Action::Report(battle, verdict) => self.report(self.player(user)?, battle, verdict),
-            Action::Confirm(battle, verdict) => self.confirm(self.player(user)?, battle, verdict),
-            Action::Dispute(battle) => self.dispute(self.player(user)?, battle),
-            Action::Quick(battle) => self.ask_quick(self.player(user)?, battle),
+            Action::Fill(serial) => self.fill(DecisionId { realm: self.player(user)?, serial }, input),
+            Action::List(force) => self.read_roster(self.player(user)?, force, input, None),
+            Action::KeepList(force, total) => self.keep_roster(self.player(user)?, force, total),
+            Action::Brief(battle) => self.show_brief(self.place(user, battle)?),
+            Action::Scenario(battle) => self.show_scenario(self.place(user, battle)?),
+            Action::Winner(battle, winner) => self.name_winner(self.place(user, battle)?, winner),
+            Action::Report(battle, verdict) => self.report(self.place(user, battle)?, verdict),
+            Action::Confirm(battle, verdict) => self.confirm(self.place(user, battle)?, verdict),
+            Action::Dispute(battle) => self.dispute(self.place(user, battle)?),
+            Action::Quick(battle) => self.ask_quick(self.place(user, battle)?),
+            Action::Alternatives(battle) => self.alternatives(self.place(user, battle)?),
+            Action::Postpone(battle) => self.postpone(self.place(user, battle)?),
+            Action::Concede(battle, sure) => self.concede(self.place(user, battle)?, sure),
+            Action::Came(battle) => self.came(self.place(user, battle)?),
+            Action::Date(battle) => self.propose_date(self.place(user, battle)?, input),
+            Action::AgreeDate(battle, at) => self.agree_date(self.place(user, battle)?, at),
+            Action::Wanted(battle) => self.seek_stand_in(self.place(user, battle)?),
+            Action::StandIn(battle, side) => self.stand_in(user, battle, side),
             Action::Judge(battle, verdict) => self.judge(user, battle, verdict),
             Action::Letter(to) => match input {
                 Some(text) => self.send(self.player(user)?, to, text),

@@ -25,8 +25,8 @@ use crate::present::{self};
 use crate::settings::Limits;
 use crate::store::{Changes, Listing, Status};
 
-const PLAYERS: RangeInclusive<usize> = 2..=40;
-const DEFAULT_TURNS: u32 = 12;
+const MOST_REALMS: usize = 40;
+pub const DEFAULT_TURNS: u32 = 12;
 pub const MOST_TURNS: u32 = 1000;
 pub const POINTS: RangeInclusive<u32> = 50..=100_000;
 const LONGEST_CAMPAIGN_NAME: usize = 60;
@@ -83,7 +83,9 @@ impl Campaign {
         let recommend = setup.rulebook.is_none();
         let rulebook = setup.rulebook.map_or(Ok(BUILT_IN[0].1), |typed| one_of("rulebook", &typed, &BUILT_IN))?;
         let book = Rulebook::parse(rulebook)?;
-        let turns = setup.turns.map_or(Ok(DEFAULT_TURNS), |turns| within("turns", turns, 0..=MOST_TURNS))?;
+        let turns = setup
+            .turns
+            .map_or(Ok(book.turns.unwrap_or(DEFAULT_TURNS)), |turns| within("turns", turns, 0..=MOST_TURNS))?;
         let variant = Variant {
             fog: setup.fog.map(|typed| one_of("fog", &typed, &Fog::ALL.map(|fog| (fog.id(), fog)))).transpose()?,
             points: setup.points.map(|points| within("points", points, POINTS)).transpose()?,
@@ -185,8 +187,17 @@ impl Campaign {
         }
     }
 
+    fn joinable(&self) -> Result<(), Refused> {
+        let late = if self.record.status == Status::Running {
+            " Its organiser can still let you in, with `/gm admit`."
+        } else {
+            ""
+        };
+        self.in_lobby().map_err(|Refused(why)| Refused(format!("{why}{late}")))
+    }
+
     pub(super) fn join_form(&self, user: UserId) -> Result<Form, Refused> {
-        self.in_lobby()?;
+        self.joinable()?;
         Ok(Form {
             title: "Join the campaign".into(),
             control: self.heading().control(Action::Join),
@@ -199,7 +210,7 @@ impl Campaign {
 
     /// Joining again renames the realm.
     pub(super) fn join(&mut self, caller: &Caller, typed: &str) -> Answer {
-        self.in_lobby()?;
+        self.joinable()?;
         let own = self.record.realm_of(caller.user);
         let name = self.free_name(typed, own)?;
         let shown = escape(&name);
@@ -217,20 +228,20 @@ impl Campaign {
         if self.record.organisers.contains(&caller.user) { Ok(self.organiser_panel(text).into()) } else { say(text) }
     }
 
-    fn free_name(&self, typed: &str, own: Option<RealmId>) -> Result<String, Refused> {
+    pub(super) fn free_name(&self, typed: &str, own: Option<RealmId>) -> Result<String, Refused> {
         let name = tidy_name("realm", typed, LONGEST_REALM_NAME)?;
         let taken = self.record.seats().any(|(realm, seat)| Some(realm) != own && fold(&seat.name) == fold(&name));
-        match taken || ["draw", "none"].contains(&fold(&name).as_str()) {
+        match taken || ["draw", "none", "nobody", "natives", "neutrals"].contains(&fold(&name).as_str()) {
             true => refuse(format!("The name {} is taken. Choose another.", quote(&name))),
             false => Ok(name),
         }
     }
 
     fn most_realms(&self) -> usize {
-        self.rules.book.map.most_players().min(*PLAYERS.end())
+        (*self.rules.book.players().end()).min(MOST_REALMS)
     }
 
-    fn add_seat(&mut self, seat: Seat) -> Result<(), Refused> {
+    pub(super) fn add_seat(&mut self, seat: Seat) -> Result<(), Refused> {
         if self.record.seats.len() >= self.most_realms() {
             return refuse(format!(
                 "These rules have room for {} realms. Open a second campaign for the rest.",
@@ -257,7 +268,7 @@ impl Campaign {
         self.in_lobby()?;
         let temper = temper.map(|typed| one_of("temper", typed, &Temper::ALL.map(|it| (it.id(), it)))).transpose()?;
         let mut seated = Vec::new();
-        for _ in 0..within("count", how_many.unwrap_or(1), 1..=*PLAYERS.end() as u32)? {
+        for _ in 0..within("count", how_many.unwrap_or(1), 1..=MOST_REALMS as u32)? {
             let computers = self.record.seats.iter().filter(|seat| seat.ruler.is_some()).count();
             let temper = temper.unwrap_or(Temper::ALL[computers % Temper::ALL.len()]);
             let name = computer_names().find_map(|name| self.free_name(&name, None).ok()).unwrap_or_default();
@@ -277,11 +288,12 @@ impl Campaign {
         self.organiser(user)?;
         self.in_lobby()?;
         let seats = self.record.seats.len();
-        if seats < *PLAYERS.start() {
+        let fewest = *self.rules.book.players().start();
+        if seats < fewest {
             let remedy = "Wait for players to join, or add a rival with `/campaign computer`.";
             return refuse(format!(
                 "It takes {} realms to start, and there {}. {remedy}",
-                PLAYERS.start(),
+                fewest,
                 if seats == 1 { "is 1".into() } else { format!("are {seats}") }
             ));
         }

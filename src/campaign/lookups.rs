@@ -12,7 +12,7 @@ use crate::engine::view::Note;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, UserId};
 use crate::present::screens::Heading;
-use crate::present::text::{lines, stack};
+use crate::present::text::stack;
 use crate::present::{self, reference};
 use crate::store::Status;
 
@@ -27,6 +27,7 @@ together and announce the battles. You fight those on a real table and tell me w
 - `/diplomacy send` for a letter, and `/diplomacy ally` for an alliance
 - `/battle report` for a result, and `/roll` for a table or dice
 - `/campaign away` if you will miss a turn
+- `/roster` for army lists, which are optional
 - `/map`, `/log` and `/rules` to look things up
 ### Organisers
 - `/campaign create` in the channel for public reports, then `/campaign start`
@@ -91,9 +92,9 @@ impl Campaign {
             format!("## {} · {phase}", screens.turn()),
             public.view.victory.as_ref().map_or_else(|| screens.deadline(), |victory| voice.victory(victory)),
             awaited,
-            lines(public.view.open_battles().map(|battle| voice.announcement(battle))),
+            self.pairings(),
             "### Standings".into(),
-            voice.standings(|realm| self.ruled_by(realm)),
+            self.standings(),
             if self.phase() == Phase::Over { String::new() } else { self.season() },
         ]);
         let own = self.record.realm_of(user).map(|_| public.heading.button("My realm", Action::Realm));
@@ -131,9 +132,7 @@ impl Campaign {
         let more = more.map(|(label, action)| screens.button(label, action)).into_iter();
         let mut messages = vec![first.buttons(more.chain(playing.then(|| self.attendance_button(realm))))];
         messages.extend(view.decisions.iter().map(|decision| screens.question(decision)));
-        messages.extend(
-            view.open_battles().filter(|battle| battle.brief.is_some()).flat_map(|battle| self.papers(realm, battle)),
-        );
+        messages.extend(self.places(realm).into_iter().flat_map(|player| self.papers(player)));
         messages.extend(view.notes.iter().filter_map(|note| match *note {
             Note::OfferedUs(by) if !view.notes.contains(&Note::WeOffered(by)) => Some(self.alliance_offer(realm, by)),
             _ => None,

@@ -10,6 +10,7 @@ pub mod calendar;
 pub mod clock;
 mod diplomacy;
 mod dispatch;
+pub mod edits;
 pub mod export;
 mod finder;
 mod lobby;
@@ -24,6 +25,7 @@ mod questions;
 mod record;
 pub mod request;
 mod rewind;
+mod rosters;
 pub mod schedule;
 mod scheduler;
 mod season;
@@ -31,7 +33,9 @@ mod service;
 mod settings;
 mod storage;
 pub mod suggest;
+mod table;
 pub mod throttle;
+mod unplayed;
 mod upload;
 
 use std::collections::BTreeMap;
@@ -133,7 +137,7 @@ impl Campaign {
     }
 
     fn started(&self) -> Result<(), Refused> {
-        match self.state.turn {
+        match self.state.world.realms.len() {
             0 if self.record.status == Status::Lobby => {
                 refuse(format!("{} has not started. Its organiser opens turn 1 with `/campaign start`.", self.name()))
             }

@@ -2,8 +2,8 @@
 
 use super::Campaign;
 use super::request::{Answer, Refused, Reply, refuse, say};
+use crate::engine::decrees::Group;
 use crate::engine::ids::{ForceId, RealmId};
-use crate::engine::notation::force_name;
 use crate::engine::offers;
 use crate::engine::orders::{Instruction, Order, Sheet, Verb};
 use crate::engine::ruler::{Ruler, Temper};
@@ -56,7 +56,7 @@ impl Campaign {
         for line in typed {
             match eyes.read(|reader| reader.line(line)) {
                 Ok(Instruction::Order(force, order)) if clashes(&instructions, force, order) => {
-                    faults.push(format!("{}: {} has two orders. Keep one.", quote(line), force_name(force)));
+                    faults.push(format!("{}: {} has two orders. Keep one.", quote(line), eyes.voice().force(force)));
                 }
                 Ok(instruction) => instructions.push(instruction),
                 Err(Refused(why)) if why.starts_with(&quote(line)) => faults.push(why),
@@ -79,6 +79,7 @@ impl Campaign {
             format!("✅ Saved for turn {}:", self.state.turn),
             bullets(instructions.iter().map(|&instruction| eyes.voice().instruction(instruction))),
             screens.warnings(&draft.sheet),
+            eyes.voice().budget(&draft.sheet).unwrap_or_default(),
             screens.deadline(),
         ]);
         let ready = (!draft.ready).then(|| screens.ready_button(false));
@@ -90,9 +91,11 @@ impl Campaign {
     /// The one way in which a sheet changes.
     fn amend(&mut self, realm: RealmId, change: impl FnOnce(&mut Sheet)) -> Result<Draft, Refused> {
         let mut draft = self.draft(realm);
+        let (eyes, before) = (self.eyes(Some(realm)), draft.sheet.clone());
         change(&mut draft.sheet);
-        let eyes = self.eyes(Some(realm));
-        if let Some(objection) = offers::objection(&self.rules, &eyes.view, &draft.sheet) {
+        // Taking a line off is never refused, or a sheet that an edit had made too dear could not be mended.
+        let adds = draft.sheet.lines().any(|line| before.lines().all(|old| old != line));
+        if let Some(objection) = offers::objection(&self.rules, &eyes.view, &draft.sheet).filter(|_| adds) {
             return refuse(format!("Nothing was saved. {}", eyes.voice().objection(objection)));
         }
         self.note_presence(realm);
@@ -115,17 +118,17 @@ impl Campaign {
         self.sheet(realm, page)
     }
 
-    pub(super) fn decrees(&self, realm: RealmId) -> Answer {
-        Ok(self.eyes(Some(realm)).screens().decrees(&self.draft(realm).sheet).into())
+    pub(super) fn decrees(&self, realm: RealmId, page: u8) -> Answer {
+        Ok(self.eyes(Some(realm)).screens().decrees(&self.draft(realm).sheet, page).into())
     }
 
-    pub(super) fn pick_decree(&mut self, realm: RealmId, line: &str) -> Answer {
+    pub(super) fn pick_decree(&mut self, realm: RealmId, line: &str, page: u8) -> Answer {
         let instruction = self.eyes(Some(realm)).read(|reader| reader.line(line))?;
         self.amend(realm, |sheet| match instruction {
             Instruction::Decree(decree) if sheet.decrees.remove(&decree) => {}
             _ => sheet.write(instruction),
         })?;
-        self.decrees(realm)
+        self.decrees(realm, page)
     }
 
     pub(super) fn clear(&mut self, realm: RealmId, force: Option<&str>) -> Answer {
@@ -137,7 +140,7 @@ impl Campaign {
         }
         self.save_draft(realm, draft);
         say(match force {
-            Some(force) => format!("{} has no order now, so it holds.", force_name(force)),
+            Some(force) => format!("{} has no order now, so it holds.", self.eyes(Some(realm)).voice().force(force)),
             None => "Your orders are cleared. Until you give new ones, every force holds.".into(),
         })
     }
@@ -188,8 +191,8 @@ impl Campaign {
     pub(super) fn adopt(&mut self, realm: RealmId, temper: Temper) -> Answer {
         let advice = self.advice(realm, temper);
         self.amend(realm, |sheet| {
-            sheet.orders = advice.orders;
-            advice.decrees.into_iter().for_each(|decree| sheet.write(Instruction::Decree(decree)));
+            let treaties = std::mem::replace(sheet, advice).decrees.into_iter();
+            sheet.decrees.extend(treaties.filter(|decree| decree.parts().group == Group::Treaties));
         })?;
         self.sheet(realm, 0)
     }

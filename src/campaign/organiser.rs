@@ -56,6 +56,8 @@ impl Campaign {
             Tool::Check => self.check_up(caller, &archive.unreachable),
             Tool::View { realm } => self.look_in(user, realm.as_deref()),
             Tool::Rewind { shown } => self.rewind(user, shown, archive),
+            Tool::Edit { change, reason } => self.edit(user, &change, &reason),
+            Tool::Admit { guest, realm } => self.admit(user, guest, &realm),
             Tool::Archive => self.archive(user),
             Tool::Delete { name } => self.delete(user, &name),
             Tool::End { name } => self.end(user, &name),

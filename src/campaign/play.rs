@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::Campaign;
 use super::absence::Attendance;
 use super::publish::Before;
+use super::record::Claim;
 use super::request::Refused;
 use super::storage::json;
+use crate::engine::club::ClubInput;
 use crate::engine::events::Event;
 use crate::engine::ids::RealmId;
 use crate::engine::orders::Decree;
@@ -49,7 +51,10 @@ impl Campaign {
     /// Ends the current phase, with a default for whatever is missing.
     pub(super) fn close_phase(&mut self) -> Result<(), Refused> {
         let inputs = match self.phase() {
-            Phase::Orders => vec![self.gather_orders()],
+            Phase::Orders => {
+                let orders = self.gather_orders();
+                self.roll_call_changed().into_iter().chain([orders]).collect()
+            }
             Phase::Decisions => vec![Input::Expire],
             Phase::Battles => self.state.open_battles().map(|battle| self.unplayed(battle.id)).collect(),
             Phase::Over => return Ok(()),
@@ -60,10 +65,10 @@ impl Campaign {
     /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
     pub(super) fn awaited(&self) -> Vec<RealmId> {
         let owes_result = |realm| {
-            self.state.open_battles().filter(|battle| battle.played_by(realm).is_some()).any(|battle| {
-                let claim = self.record.fixtures.get(&battle.id).and_then(|fixture| fixture.claim.as_ref());
-                claim.is_none_or(|claim| claim.stands.is_some() && !claim.agreed.contains(&realm))
-            })
+            let unanswered = |claim: &Claim, side| claim.stands.is_some() && !claim.agreed.contains(&side);
+            self.places(realm)
+                .into_iter()
+                .any(|it| self.claim(it.battle).is_none_or(|claim| unanswered(claim, it.side)))
         };
         let owes = |&realm: &RealmId| match self.phase() {
             Phase::Orders => {
@@ -125,6 +130,12 @@ impl Campaign {
         Ok(events)
     }
 
+    /// Who comes to the table is settled as the orders close, so that going away later gives up no game.
+    fn roll_call_changed(&self) -> Option<Input> {
+        let absent = self.state.world.realm_ids().filter(|&realm| !self.is_played(realm)).collect();
+        (absent != self.state.club.absent).then_some(Input::Club(ClubInput::Absent(absent)))
+    }
+
     fn automatic_input(&self) -> Option<Input> {
         let (rules, state) = (&self.rules, &self.state);
         let ruler = |realm| Some((self.record.seat(realm).ruler.as_ref()?, View::of(rules, state, Some(realm))));
@@ -135,7 +146,7 @@ impl Campaign {
             })
         };
         let unattended = || {
-            let battle = state.open_battles().find(|battle| self.people_in(battle.id).is_empty())?;
+            let battle = state.open_battles().find(|battle| self.table(battle.id).is_empty())?;
             Some(Input::Quick(battle.id))
         };
         let treaty = |from| {
@@ -154,7 +165,7 @@ impl Campaign {
         };
         match state.phase() {
             Phase::Over => None,
-            Phase::Orders => state.world.living().into_iter().find_map(treaty),
+            Phase::Orders => self.roll_call_changed().or_else(|| state.world.living().into_iter().find_map(treaty)),
             _ => answer()
                 .or_else(unattended)
                 .or_else(|| self.record.calendar.is_overdue(self.now).then_some(Input::Expire)),
@@ -166,7 +177,7 @@ impl Campaign {
         if matches!(input, Input::Close(_)) {
             self.record.calendar.close_orders(self.now);
         }
-        self.record.rewound &= !matches!(input, Input::Close(_) | Input::Report(..) | Input::Quick(_));
+        self.record.rewound &= !matches!(input, Input::Close(_) | Input::Report(..) | Input::Quick(_) | Input::Edit(_));
         let turn = self.state.turn;
         let events = self.keep(Some(&input), step);
         if self.state.turn != turn {

@@ -38,7 +38,7 @@ impl Before {
 impl Campaign {
     pub(super) fn publish_start(&mut self, events: &[Event], notes: String) {
         let public = self.eyes(None);
-        let mut gazette = public.screens().gazette("the campaign begins", Vec::new(), |realm| self.ruled_by(realm));
+        let mut gazette = public.screens().gazette("the campaign begins", Vec::new(), self.standings(), String::new());
         gazette.text = stack([gazette.text, notes]);
         self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
         self.announce(gazette);
@@ -83,7 +83,10 @@ impl Campaign {
                 format!("Turn {}'s orders are carried out, and commanders are making their choices.", before.turn);
             let closed = self.is_milestone(before).then(|| stack([closed, screens.deadline()]));
             if closed.is_some() || !news.is_empty() {
-                self.notice(lines(news.iter().cloned().chain(closed)));
+                // Someone whom no DM reaches finds their questions behind this button.
+                let look = closed.as_ref().map(|_| public.heading.button("My realm", Action::Realm));
+                let notice = Message::new(lines(news.iter().cloned().chain(closed))).under(&public.heading.label());
+                self.announce(notice.buttons(look));
             }
             return self.file_report(before.turn, None, bullets(news));
         }
@@ -96,14 +99,27 @@ impl Campaign {
         let (turn, ended) = (before.turn, over || self.state.turn != before.turn);
         let fixtures = public.view.open_battles().map(|battle| voice.announcement(battle));
         let log = bullets(news.iter().cloned().chain(fixtures));
-        let title = if ended { format!("turn {turn} report") } else { format!("turn {turn} battles") };
-        let mut gazette = screens.gazette(&title, news, |realm| self.ruled_by(realm));
+        let title = match (turn, ended) {
+            (0, _) => "the realms are founded".into(),
+            (_, true) => format!("turn {turn} report"),
+            (_, false) => format!("turn {turn} battles"),
+        };
+        let mut gazette = screens.gazette(&title, news, self.standings(), self.pairings());
         if over {
             gazette.text = stack([gazette.text, self.unsealed()]);
         }
         self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
         self.file_report(turn, None, log);
         self.announce(gazette);
+    }
+
+    pub(super) fn standings(&self) -> String {
+        self.eyes(None).voice().standings(|realm| self.ruled_by(realm))
+    }
+
+    pub(super) fn pairings(&self) -> String {
+        let public = self.eyes(None);
+        lines(public.view.open_battles().map(|battle| self.billing(battle)).chain(public.voice().postponements()))
     }
 
     /// The secret behind every roll, which is shown once no more are to come.
@@ -119,7 +135,9 @@ impl Campaign {
         let closed = before.phase == Phase::Orders && self.is_milestone(before);
         let titled = match news.is_empty() {
             true => String::new(),
-            false if self.is_milestone(before) => format!("## Your report for turn {}\n{news}", before.turn),
+            false if self.is_milestone(before) && before.turn > 0 => {
+                format!("## Your report for turn {}\n{news}", before.turn)
+            }
             false => news.clone(),
         };
         let mut messages = Vec::new();
@@ -147,11 +165,11 @@ impl Campaign {
         let (screens, view) = (eyes.screens(), &eyes.view);
         let questions =
             view.decisions.iter().filter(|it| before.is_none_or(|before| !before.questions.contains(&it.id)));
-        let battles = view.open_battles().filter(|it| it.brief.is_some());
-        let battles = battles.filter(|it| before.is_none_or(|before| !before.battles.contains(&it.id)));
+        let battles = self.places(realm).into_iter();
+        let battles = battles.filter(|it| before.is_none_or(|before| !before.battles.contains(&it.battle)));
         let card = (before.is_none() && view.phase == Phase::Orders).then(|| screens.card(String::new()));
         let asked =
-            questions.map(|decision| screens.question(decision)).chain(battles.map(|battle| self.brief(realm, battle)));
+            questions.map(|decision| screens.question(decision)).chain(battles.filter_map(|player| self.brief(player)));
         card.into_iter().chain(asked).collect()
     }
 

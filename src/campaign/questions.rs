@@ -1,7 +1,9 @@
 //! Answers to questions, owed rolls and free rolls.
 
 use super::Campaign;
-use super::request::{Answer, Reply, refuse, say};
+use super::diplomacy::quoted;
+use super::request::{Answer, Refused, Reply, refuse, say};
+use super::rosters::faulty;
 use crate::engine::decisions::{Decision, Question};
 use crate::engine::dice::{Dice, Key, Secret, Subject, Throw};
 use crate::engine::events::Fact;
@@ -17,7 +19,7 @@ use crate::present::{self, Voice};
 impl Campaign {
     pub(super) fn answer(&mut self, id: DecisionId, index: Option<usize>) -> Answer {
         let eyes = self.eyes(Some(id.realm));
-        let decision = eyes.view.decisions.iter().find(|decision| decision.id == id).ok_or(Refusal::NotAsked)?.clone();
+        let decision = self.asked(id)?;
         let choice = index.and_then(|index| decision.choices.get(index)).ok_or(Refusal::NotAChoice)?.clone();
         if matches!(decision.question, Question::Roll { .. }) {
             return self.settle_roll(&decision);
@@ -25,6 +27,27 @@ impl Campaign {
         let (question, label) = (eyes.voice().question(&decision), eyes.voice().choice(&decision.question, &choice).0);
         self.apply([Input::Answer(id, choice)])?;
         say(format!("{question}\n✅ **{label}.**"))
+    }
+
+    fn asked(&self, id: DecisionId) -> Result<Decision, Refused> {
+        Ok(self
+            .eyes(Some(id.realm))
+            .view
+            .decisions
+            .into_iter()
+            .find(|decision| decision.id == id)
+            .ok_or(Refusal::NotAsked)?)
+    }
+
+    /// Opens a decision's form, or takes what was typed into it.
+    pub(super) fn fill(&mut self, id: DecisionId, typed: Option<&str>) -> Answer {
+        let (decision, eyes) = (self.asked(id)?, self.eyes(Some(id.realm)));
+        let Some(typed) = typed else { return Ok(Reply::Form(eyes.screens().answer_form(&decision))) };
+        let opening = format!("That answer was not saved. Press the button again. You wrote:\n{}", quoted(typed));
+        let choice = decision.read(typed).map_err(|faults| faulty(&opening, faults))?;
+        let question = eyes.voice().question(&decision);
+        self.apply([Input::Answer(id, choice)])?;
+        say(format!("{question}\n✅ Your answer:\n{}", quoted(typed)))
     }
 
     /// Binding if the caller owes it, and free otherwise.

@@ -10,7 +10,8 @@ use super::schedule::Time;
 use super::settings::Customs;
 use crate::engine::battle::Verdict;
 use crate::engine::dice::Secret;
-use crate::engine::ids::{BattleId, RealmId};
+use crate::engine::ids::{BattleId, ForceId, RealmId};
+use crate::engine::roster::Unit;
 use crate::engine::rulebook::Variant;
 use crate::engine::ruler::Ruler;
 use crate::present::message::UserId;
@@ -59,6 +60,10 @@ pub struct Seat {
     pub admin: bool,
     /// Its private channel could not be used.
     pub by_dm: bool,
+    /// An army list that has been read, and waits to be kept.
+    pub list: Option<(ForceId, Vec<Unit>)>,
+    /// The fewest turns that a letter from each realm has taken, which a reply takes too.
+    pub replies: BTreeMap<RealmId, u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,13 +73,25 @@ pub enum Reports {
     Dm,
 }
 
-/// What the sides of an open battle have said of it.
+/// What the sides of an open battle have said of it. Each is known by its leader.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fixture {
     pub claim: Option<Claim>,
-    /// Those who have asked the bot to fight it.
+    /// The sides that have asked the bot to fight it.
     pub quick: BTreeSet<RealmId>,
+    /// The sides that say they came to play.
+    pub came: BTreeSet<RealmId>,
+    pub date: Option<Date>,
+    /// The sides that seek a stand-in, and those that have one.
+    pub wanted: BTreeSet<RealmId>,
+    pub stand_ins: BTreeMap<RealmId, UserId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Date {
+    pub at: Time,
+    pub agreed: BTreeSet<RealmId>,
 }
 
 /// A reported result.

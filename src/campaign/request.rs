@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::edits::Change;
 pub use super::upload::Upload;
 use crate::engine::map::Map;
 use crate::engine::orders::Verb;
 use crate::engine::turn::Refusal;
 use crate::present::control::{CampaignId, Control};
 use crate::present::message::{Form, Message, UserId};
+use crate::present::text::escape;
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -81,6 +83,12 @@ pub enum Command {
     Battles,
     Report(Score),
     Quick { battle: String },
+    Alternatives { battle: String },
+    Date { battle: String, when: String },
+    Rosters { force: Option<String> },
+    Roster { force: String, text: Option<String>, file: Option<Upload> },
+    ClearRoster { force: String },
+    Rename { force: String, name: String },
     Roll { table: String },
     Map,
     Realm,
@@ -137,6 +145,14 @@ pub enum Tool {
     Rewind {
         shown: Option<i64>,
     },
+    Edit {
+        change: Change,
+        reason: String,
+    },
+    Admit {
+        guest: Guest,
+        realm: String,
+    },
     Archive,
     Delete {
         name: String,
@@ -190,7 +206,14 @@ impl Request {
     pub fn needs_first_word(&self) -> bool {
         match self {
             Self::Press(control, typed) => typed.is_none() && control.action.opens_form(),
-            _ => matches!(self, Self::Command(Command::Write { text: None } | Command::Roll { .. })),
+            _ => matches!(
+                self,
+                Self::Command(
+                    Command::Write { text: None }
+                        | Command::Roster { text: None, file: None, .. }
+                        | Command::Roll { .. }
+                )
+            ),
         }
     }
 }
@@ -215,6 +238,11 @@ impl From<String> for Refused {
 
 impl From<Refusal> for Refused {
     fn from(refusal: Refusal) -> Self {
-        Self(format!("{refusal} `/realm` shows what is owed now."))
+        Self(match refusal {
+            Refusal::OrdersClosed | Refusal::NotAsked | Refusal::NotOpen | Refusal::NoSuchForce => {
+                format!("{refusal} `/realm` shows what is owed now.")
+            }
+            _ => escape(&refusal.to_string()),
+        })
     }
 }

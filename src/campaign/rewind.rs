@@ -6,8 +6,9 @@ use super::archive::Archive;
 use super::request::{Answer, Refused, refuse, say};
 use super::storage::parse;
 use crate::engine::battle::{Outcome, Verdict};
+use crate::engine::club::ClubInput;
 use crate::engine::decisions::Decision;
-use crate::engine::ids::BattleId;
+use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::state::{Phase, State};
 use crate::engine::turn::{self, Input};
 use crate::engine::view::{BattleView, View};
@@ -55,6 +56,10 @@ impl Campaign {
                 let battle = view.battles.iter().find(|battle| battle.id == *id)?;
                 Some(format!("the result of {}", Voice::new(&self.rules, &view).fixture(battle)))
             }
+            Input::Club(ClubInput::Forfeit(id, _)) => Some(format!("the forfeit of battle {}", id.0)),
+            Input::Club(ClubInput::Postpone(id)) => Some(format!("the postponement of battle {}", id.0)),
+            Input::Club(ClubInput::Admit(_)) => Some("a newcomer's arrival".into()),
+            Input::Edit(_) => Some("the organiser's last edit".into()),
             _ => None,
         }
     }
@@ -93,9 +98,12 @@ impl Campaign {
             let confirm = self.heading().button("Rewind", Action::Rewind(past[first].id)).tone(Tone::Grave);
             return Ok(Message::new(text).buttons([confirm]).into());
         }
-        let treaties = past[first..].iter().filter_map(|step| step.input.clone());
-        let treaties: Vec<_> =
-            treaties.filter(|input| matches!(input, Input::Consent { .. } | Input::Decline { .. })).collect();
+        let private = past[first..].iter().filter_map(|step| step.input.clone());
+        let private: Vec<_> = private
+            .filter(|input| {
+                matches!(input, Input::Consent { .. } | Input::Decline { .. } | Input::Roster(..) | Input::Name(..))
+            })
+            .collect();
         self.go_back(&past, first);
         self.record.rewound = true;
         let deed = format!("rewound the campaign, undoing {}. {NO_FORGETTING}", list(deeds, "and"));
@@ -110,32 +118,33 @@ impl Campaign {
             missed.for_each(|seat| seat.attendance = Attendance::Present);
         }
         self.ask_again("⏪ The organiser rewound the campaign. Older buttons no longer work.");
-        self.apply(self.still_possible(treaties))?;
+        self.apply(self.still_possible(private))?;
         say(format!("Rewound.\n{}", self.heading().deadline(self.phase())))
     }
 
-    /// A battle of this turn or the last that has its result.
-    pub(super) fn settled(&self, id: BattleId, archive: &Archive) -> Result<BattleView, Refused> {
+    /// A battle of this turn or the last that has its result, and the realms that had a part in it.
+    pub(super) fn settled(&self, id: BattleId, archive: &Archive) -> Result<(BattleView, Vec<RealmId>), Refused> {
         let past = archive.past()?;
-        let seen = past
-            .iter()
-            .rev()
-            .find_map(|step| View::of(&self.rules, &step.state, None).battles.into_iter().find(|it| it.id == id));
-        let mut battle = seen.ok_or_else(|| {
-            format!("There is no battle {} in this turn or the last. `/log` has each one's number.", id.0)
-        })?;
+        let seen = past.iter().rev().find_map(|Past { state, .. }| {
+            let guests = state.club.board.tables.get(&id).into_iter().flat_map(|table| table.guests.keys().copied());
+            let players = state.battle(id)?.players().into_iter().chain(guests).collect();
+            Some((View::of(&self.rules, state, None).battles.into_iter().find(|it| it.id == id)?, players))
+        });
+        let unknown =
+            || format!("There is no settled battle {} in this turn or the last. `/log` has their numbers.", id.0);
+        let (mut battle, players) = seen.ok_or_else(unknown)?;
         let reported = past.iter().rev().find_map(|step| match step.input {
             Some(Input::Report(it, verdict)) if it == id => Some(Outcome { verdict, quick: false }),
             _ => None,
         });
         battle.outcome = battle.outcome.or(reported);
-        Ok(battle)
+        Ok((battle, players))
     }
 
     /// Gives a settled battle another result, and replays what has happened since. `None` if orders have run since.
     pub(super) fn correct(&mut self, id: BattleId, verdict: Verdict, archive: &Archive) -> Result<Option<()>, Refused> {
         let past = archive.past()?;
-        let settles = |step: &Past| matches!(step.input, Some(Input::Report(it, _) | Input::Quick(it)) if it == id);
+        let settles = |step: &Past| matches!(step.input, Some(Input::Report(it, _) | Input::Quick(it) | Input::Club(ClubInput::Forfeit(it, _))) if it == id);
         let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else { return Ok(None) };
         let same_realms = past[first - 1].state.world.realms.len() == self.record.seats.len();
         if !same_realms || past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {

@@ -2,11 +2,14 @@
 
 use super::Campaign;
 use super::calendar::Calendar;
-use super::request::{Answer, refuse};
+use super::lobby::{one_of, within};
+use super::organiser::SWITCH;
+use super::request::{Answer, Refused, refuse};
 use super::schedule::{DAYS, Schedule, Time};
-use super::settings::{self, day};
+use super::settings::{self, ON_OFF, Setting, day, on_off, whole};
+use crate::engine::club::Club;
 use crate::engine::names::fold;
-use crate::engine::rulebook;
+use crate::engine::rulebook::{self, Rulebook};
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, Tone, UserId};
@@ -45,7 +48,91 @@ const USUAL_START: &str = "19:00";
 /// The settings that the set-up's menus change, in their order.
 const ASKED: [&str; 4] = ["schedule", "timezone", "points", "end"];
 
+macro_rules! club_switch {
+    ($name:literal, $field:ident, $about:literal) => {
+        Setting {
+            name: $name,
+            about: $about,
+            examples: ON_OFF,
+            get: |it| on_off(it.rules.club.$field),
+            set: |it, typed| one_of("value", typed, &SWITCH).map(|on| it.club().$field = on),
+        }
+    };
+}
+
+/// `on` means the figure that is recommended, and `off` means 0.
+macro_rules! club_figure {
+    ($name:literal, $field:ident, $most:literal, $about:literal) => {
+        Setting {
+            name: $name,
+            about: $about,
+            examples: &["on", "off", "1", "2", "10", "25"],
+            get: |it| Some(it.rules.club.$field).filter(|&figure| figure > 0).map_or("off".into(), |it| it.to_string()),
+            set: |it, typed| {
+                it.club().$field = match one_of("value", typed, &SWITCH) {
+                    Ok(on) => {
+                        if on {
+                            recommended().$field
+                        } else {
+                            0
+                        }
+                    }
+                    Err(_) => within($name, whole(typed)?, 0..=$most)? as _,
+                };
+                Ok(())
+            },
+        }
+    };
+}
+
+pub const SETTINGS: &[Setting] = &[
+    club_switch!("quick-start", quick_start, "Realms begin touching, with their forces on the frontier."),
+    club_figure!("games-each", games_each, 10, "Games for a player in a turn. The bot fights the rest."),
+    club_switch!("raids", raids, "Idle players get a raid, or a side that has no player."),
+    club_switch!("assaults", assaults, "A siege ends in an assault on its second turn."),
+    club_figure!("hopeless", hopeless, 20, "At so many to one, a battle is played only on request."),
+    club_switch!("short-briefs", short_briefs, "A brief fits a phone and any game, with one twist."),
+    Setting {
+        name: "missions",
+        about: "Your own missions, with commas between. Each brief names one.",
+        examples: &["none"],
+        get: |it| Some(it.rules.club.missions.join(", ")).filter(|all| !all.is_empty()).unwrap_or("none".into()),
+        set: Campaign::set_missions,
+    },
+    club_figure!("lead-cap", lead_cap, 500, "The larger army's greatest lead on the table, in percent."),
+    club_switch!("league", league, "Games played and won count in the standings."),
+    club_figure!("underdog", underdog, 100, "The bonus for the last two, in percent of a new army."),
+    club_switch!("second-chance", second_chance, "A fallen realm comes back at the median strength."),
+    club_switch!("finale", finale, "The last turn is one game for everyone."),
+];
+
+fn recommended() -> Club {
+    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| Rulebook::parse(text).ok());
+    book.map(|book| book.club).unwrap_or_default()
+}
+
 impl Campaign {
+    /// The club settings, to be changed. A rulebook with none starts from the recommended figures, all switched off.
+    fn club(&mut self) -> &mut Club {
+        let own = Some(self.rules.club.clone()).filter(|club| *club != Club::default());
+        self.record.variant.club.get_or_insert_with(|| own.unwrap_or_else(|| recommended().switched_off()))
+    }
+
+    fn set_missions(&mut self, typed: &str) -> Result<(), Refused> {
+        const MOST: usize = 40;
+        const LONGEST: usize = 80;
+        let named =
+            typed.split([',', ';', '\n']).map(str::trim).filter(|name| !matches!(fold(name).as_str(), "" | "none"));
+        let missions: Vec<_> = named.map(String::from).collect();
+        if missions.len() > MOST || missions.iter().any(|name| name.chars().count() > LONGEST) {
+            return refuse(format!(
+                "Name up to {MOST} missions of up to {LONGEST} characters, with commas between them."
+            ));
+        }
+        self.club().missions = missions;
+        Ok(())
+    }
+
     /// The calendar of a club's nights to come. Other schedules have none.
     pub(super) fn season(&self) -> String {
         const MOST_SHOWN: usize = 30;

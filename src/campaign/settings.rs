@@ -136,7 +136,7 @@ const SETTINGS: &[Setting] = &[
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    SETTINGS.iter()
+    SETTINGS.iter().chain(super::season::SETTINGS)
 }
 
 pub fn named(typed: &str) -> Result<&'static Setting, Refused> {
@@ -228,6 +228,11 @@ impl Campaign {
         self.in_lobby()?;
         self.rulebook = one_of("rulebook", typed, &BUILT_IN)?.into();
         let book = Rulebook::parse(&self.rulebook)?;
+        // A length that the organiser did not choose goes with the rulebook that gave it.
+        if self.record.variant.last_turn == Some(self.rules.book.turns.unwrap_or(lobby::DEFAULT_TURNS)) {
+            self.record.variant.last_turn = Some(book.turns.unwrap_or(lobby::DEFAULT_TURNS));
+        }
+        self.record.variant.club = None;
         self.record.variant.options.retain(|name| book.options.contains_key(name));
         self.rules = Rules::new(book, Map::default(), &self.record.variant);
         self.save_charter();
@@ -278,7 +283,10 @@ impl Campaign {
 
     fn set_reports(&mut self, typed: &str) -> Result<(), Refused> {
         let reports = one_of("place for reports", typed, &REPORTS)?;
-        if reports == Reports::Channels && self.state.turn > 0 && self.record.seats.iter().any(|seat| seat.admin) {
+        if reports == Reports::Channels
+            && self.record.status != Status::Lobby
+            && self.record.seats.iter().any(|seat| seat.admin)
+        {
             return refuse("A player can read every channel of this server, so reports stay in DMs.");
         }
         self.record.reports = Some(reports);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use chrono_tz::TZ_VARIANTS;
 
+use super::edits::SETTLEMENTS;
 use super::finder::{Audience, Found};
 use super::lobby::{self, REPORTS};
 use super::organiser::SWITCH;
@@ -17,7 +18,7 @@ use crate::engine::ids::RealmId;
 use crate::engine::names::fold;
 use crate::engine::notation::force_name;
 use crate::engine::offers;
-use crate::engine::orders::Verb;
+use crate::engine::orders::{Instruction, Sheet, Verb};
 use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules};
 use crate::engine::ruler::Temper;
 use crate::present::message::{Entry, MOST_ENTRIES, UserId};
@@ -52,6 +53,12 @@ pub enum Field {
     Rival,
     Ally,
     Seat,
+    Territory,
+    Settlement,
+    /// Any realm's, for an organiser who may see them.
+    ForceOf {
+        realm: Option<String>,
+    },
     Battle {
         own: bool,
     },
@@ -75,7 +82,14 @@ impl Service {
         let mut entries = match fixed(&field, typed) {
             Some(entries) => entries,
             None => {
-                let organising = matches!(field, Field::Option | Field::Seat | Field::Battle { own: false });
+                let organising = matches!(
+                    field,
+                    Field::Option
+                        | Field::Seat
+                        | Field::Territory
+                        | Field::ForceOf { .. }
+                        | Field::Battle { own: false }
+                );
                 match self.find(caller, if organising { Audience::Organiser } else { Audience::Player }).await? {
                     Found::One(id) => {
                         let user = caller.user;
@@ -135,6 +149,7 @@ fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
             Ok(setting) if setting.name == "timezone" => return fixed(&Field::Timezone, typed),
             found => same(found.map(|setting| setting.examples).unwrap_or_default()),
         },
+        Field::Settlement => same(SETTLEMENTS.map(|(name, _)| name)),
         Field::Margin => same(Margin::ALL.map(Margin::id)),
         _ => return None,
     })
@@ -159,14 +174,25 @@ impl Campaign {
         let names = |realms: Vec<RealmId>| same(realms.into_iter().map(|realm| view.name(realm)));
         match field {
             Field::Force(verb) => forces(&eyes, *verb),
-            Field::Target { verb, force } => targets(&eyes, *verb, force.as_deref()),
+            Field::Target { verb, force } => {
+                targets(&eyes, &realm.map(|realm| self.draft(realm).sheet).unwrap_or_default(), *verb, force.as_deref())
+            }
             Field::Rival => {
                 names(self.state.world.living().into_iter().filter(|&other| Some(other) != realm).collect())
             }
             Field::Ally => names(view.allies.iter().copied().collect()),
             Field::Seat => same(self.record.seats.iter().map(|seat| &seat.name)),
+            Field::Territory => same(self.rules.map.territories.iter().map(|territory| &territory.name)),
+            Field::ForceOf { realm: typed } => {
+                let trusted = self.record.all_seeing.contains(&user);
+                let named = typed.as_ref().and_then(|typed| self.named_realm(typed).ok());
+                named
+                    .filter(|&it| trusted || Some(it) == realm)
+                    .map(|it| forces(&self.eyes(Some(it)), None))
+                    .unwrap_or_default()
+            }
             Field::Battle { own } => {
-                let battles = view.open_battles().filter(|battle| !own || battle.brief.is_some());
+                let battles = view.open_battles().filter(|battle| !own || self.place(user, battle.id).is_ok());
                 battles
                     .map(|it| Entry::new(&format!("{}: {}", it.id.0, voice.fixture(it)), it.id.0.to_string()))
                     .collect()
@@ -175,7 +201,7 @@ impl Campaign {
                 let named = battle.as_ref().and_then(|typed| self.named_battle(realm, typed).ok());
                 let battles = view.open_battles().filter(|it| named.map_or(it.brief.is_some(), |id| it.id == id));
                 let sides: BTreeSet<_> = battles.flat_map(|battle| battle.sides.clone()).collect();
-                [names(sides.into_iter().collect()), same(["draw"])].concat()
+                same(sides.into_iter().map(|side| view.name(side)).chain(["draw"]))
             }
             Field::Table => {
                 let owed = view.decisions.iter().filter_map(|decision| match &decision.question {
@@ -197,12 +223,16 @@ fn forces(eyes: &Eyes, verb: Option<Verb>) -> Vec<Entry> {
     able.map(|own| Entry::new(&eyes.voice().muster(own), force_name(own.force.id))).collect()
 }
 
-fn targets(eyes: &Eyes, verb: Verb, force: Option<&str>) -> Vec<Entry> {
+fn targets(eyes: &Eyes, sheet: &Sheet, verb: Verb, force: Option<&str>) -> Vec<Entry> {
     let named = force.and_then(|typed| eyes.read(|reader| reader.force(typed)).ok());
     let mut entries: Vec<Entry> = Vec::new();
     for force in eyes.view.forces_on_map().filter(|force| named.is_none_or(|id| id == force.id)) {
         for order in offers::offers(eyes.rules, &eyes.view, force).into_iter().map(|offer| offer.order) {
-            let Some(to) = order.to.filter(|_| order.verb == verb).map(|to| &eyes.rules.map[to].name) else { continue };
+            let affordable = || offers::admits(eyes.rules, &eyes.view, sheet, Instruction::Order(force.id, order));
+            let Some(to) = order.to.filter(|_| order.verb == verb && affordable()).map(|to| &eyes.rules.map[to].name)
+            else {
+                continue;
+            };
             if entries.iter().all(|entry| entry.value != *to) {
                 entries.push(Entry::new(&eyes.voice().order(force, order), to));
             }

@@ -99,6 +99,7 @@ impl Case {
             points: top.get("points").and_then(|node| node.number(1..=position::MOST_POINTS)),
             last_turn: top.get("last-turn").and_then(|node| node.number(1..=1000)),
             options: top.list("options").into_iter().filter_map(option).map(String::from).collect(),
+            club: None,
         };
         let position = Position::read(top, book, &variant);
         let start = top.get("start").map(|node| Turn::read_start(node, &position));

@@ -46,6 +46,8 @@ pub enum Stake {
     Contested,
     /// The escape of an army that gives up the region in any case.
     RearGuard,
+    /// A game between players with no force at risk, which mechanics never see.
+    Raid,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,6 +195,10 @@ impl Battle {
     /// Whether it has a neutral side and nobody to play it, so that the bot must fight it.
     pub fn wants_a_commander(&self) -> bool {
         self.commander.is_none() && self.side(RealmId::NEUTRAL).is_some()
+    }
+
+    pub fn is_on_the_map(&self) -> bool {
+        self.stake != Stake::Raid
     }
 
     pub fn winner(&self) -> Option<RealmId> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::club::Prospect;
 use super::dice::Subject;
 use super::form::{Form, Tally};
 use super::ids::{DecisionId, ForceId, TerritoryId, UnitId};
@@ -38,7 +39,12 @@ pub enum Question {
     Engage,
     Drive,
     Dragon,
-    Roll { table: String, modifier: i32 },
+    /// Which battle to play on the table.
+    Game(Vec<Prospect>),
+    Roll {
+        table: String,
+        modifier: i32,
+    },
     Troops(TroopQuestion),
     Supply(SupplyQuestion),
     Hardship(HardshipQuestion),
@@ -113,6 +119,7 @@ impl Question {
             Self::Engage => "engage",
             Self::Drive => "drive",
             Self::Dragon => "dragon",
+            Self::Game(_) => "game",
             Self::Roll { table, .. } => table,
             Self::Troops(question) => question.id(),
             Self::Supply(question) => question.id(),

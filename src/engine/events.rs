@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::battle::Outcome;
+use super::club::ClubFact;
 use super::decisions::{Choice, Question};
 use super::dice::Subject;
+use super::edit::Edit;
 use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
 use super::map::BorderKind;
 use super::mechanics::economy::EconomyFact;
@@ -184,6 +186,8 @@ pub enum Fact {
     },
     Fell(RealmId),
     Won(Victory),
+    Edited(Edit),
+    Club(ClubFact),
     /// A decree that could no longer be carried out, or paid for, when the turn closed.
     Struck(Decree),
     /// A force does something other than it was told.
@@ -233,6 +237,8 @@ pub enum Hindrance {
     Clash(RealmId),
     /// Two others were fighting on the border of the place.
     BorderBattle,
+    /// A postponed battle, or a new realm's protection, shuts the place.
+    Closed,
     Stuck(Rolled),
 }
 

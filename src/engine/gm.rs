@@ -273,9 +273,9 @@ impl Gm<'_> {
         if id.is_banner() { None } else { self.state.world.cargo(id) }
     }
 
-    /// Takes a territory, unless it is a friend's already.
+    /// Takes a territory, unless it is a friend's already, or closed.
     pub fn capture(&mut self, at: TerritoryId, by: RealmId) {
-        if self.state.world.friendly_land(by, at) {
+        if self.state.world.friendly_land(by, at) || self.state.is_closed(at, by) {
             return;
         }
         let land = &mut self.state.world[at];

@@ -12,9 +12,11 @@ macro_rules! nest {
 }
 
 pub mod battle;
+pub mod club;
 pub mod decisions;
 pub mod decrees;
 pub mod dice;
+pub mod edit;
 pub mod events;
 pub mod form;
 mod gm;

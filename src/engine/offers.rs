@@ -2,6 +2,7 @@
 //! made from the realm's view alone.
 
 use super::decisions::Word;
+use super::decrees::{Parts, Target};
 use super::ids::{ForceId, TerritoryId};
 use super::orders::{Decree, Instruction, Order, Sheet};
 use super::rulebook::Rules;
@@ -124,6 +125,10 @@ pub fn offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
     if force.at().is_some() {
         offers.push(Offer::new(Order::default(), Gist::Wait));
         rules.mechanics.active().for_each(|mechanic| mechanic.offer(rules, view, force, &mut offers));
+        let barred = |order: Order| {
+            force.id.is_banner() && order.to.into_iter().chain(order.path()).any(|at| view.is_closed(at))
+        };
+        offers.retain(|offer| offer.order == Order::default() || !(force.frozen || barred(offer.order)));
     }
     offers
 }
@@ -135,7 +140,11 @@ pub fn allows(rules: &Rules, view: &View, force: &Force, order: Order) -> bool {
 
 /// One that has an amount is listed for a few, and may be given for any that draws no objection.
 pub fn decrees(rules: &Rules, view: &View) -> Vec<Decree> {
-    rules.mechanics.active().flat_map(|mechanic| mechanic.decrees(rules, view)).collect()
+    let frozen = |force| view.force(force).is_some_and(|own| own.force.frozen);
+    let free = |Parts { force, target, .. }| {
+        !force.is_some_and(frozen) && !matches!(target, Some(Target::Force(it)) if frozen(it))
+    };
+    rules.mechanics.active().flat_map(|mechanic| mechanic.decrees(rules, view)).filter(|it| free(it.parts())).collect()
 }
 
 pub fn price(rules: &Rules, view: &View, line: Instruction) -> u32 {

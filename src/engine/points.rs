@@ -33,6 +33,9 @@ pub enum Source {
     DefensiveForce,
     Natives,
     Mercenaries,
+    Underdog,
+    /// The whole of an army that had this many points before its lead was capped.
+    Capped(Points),
 }
 
 impl Source {

@@ -25,6 +25,8 @@ pub struct Posting {
 pub enum Item {
     Order(Instruction),
     Rolled(Throw),
+    /// An organiser's edit, or what a newcomer starts with.
+    Grant,
     /// By the id of its line under the rulebook's `[texts]`.
     Rule(String),
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::battle::Battle;
+use super::club;
 use super::decisions::Decision;
 use super::dice::Subject;
 use super::form::Tally;
@@ -25,6 +26,8 @@ pub struct State {
     pub stage: Stage,
     pub world: World,
     pub mechanics: Ledgers,
+    #[serde(default)]
+    pub club: club::Ledger,
     pub(super) knowledge: Vec<Knowledge>,
     /// The tasks that run once every open decision and battle is settled.
     pub(super) agenda: Vec<Task>,
@@ -171,6 +174,7 @@ impl State {
             stage: Stage::Setup,
             world: World { began: names.len(), realms, lands, forces: BTreeMap::new() },
             mechanics: Ledgers::default(),
+            club: club::Ledger::default(),
             knowledge: vec![Knowledge::default(); names.len()],
             agenda: Vec::new(),
             decisions: Vec::new(),
@@ -199,7 +203,9 @@ impl State {
 
     /// The battles that are announced and have no result yet.
     pub fn open_battles(&self) -> impl Iterator<Item = &Battle> {
-        self.battles.iter().filter(|battle| self.stage == Stage::Engage && battle.outcome.is_none())
+        self.battles
+            .iter()
+            .filter(|battle| self.stage == Stage::Engage && !self.club.pairing && battle.outcome.is_none())
     }
 
     pub fn battle(&self, id: BattleId) -> Option<&Battle> {

@@ -3,13 +3,15 @@
 //! Tasks run in waves, only when no question or battle is open, so the order in which answers and results arrive
 //! cannot change anything.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::{Outcome, Side, Verdict};
+use super::battle::{Battle, Outcome, Side, Verdict};
+use super::club::{self, ClubInput};
 use super::decisions::{Answer, Choice, Question};
 use super::dice::{Dice, Roll};
+use super::edit::{self, Breach, Edit};
 use super::events::{Event, Fact, Rout};
 use super::gm::Gm;
 use super::ids::{BattleId, DecisionId, ForceId, RealmId};
@@ -48,6 +50,8 @@ pub enum Input {
     Roster(ForceId, Vec<Unit>),
     /// Gives a force a name of its owner's choosing, or with an empty one takes it away.
     Name(ForceId, String),
+    Club(ClubInput),
+    Edit(Edit),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +86,12 @@ pub enum Refusal {
     Roster(Vec<String>),
     #[error("A force's name begins with a letter, has at most {0} characters, and is unlike your other forces' names.")]
     BadName(usize),
+    #[error("A battle can be postponed once, and not on the last turn.")]
+    CannotWait,
+    #[error("The map has no room left for another realm.")]
+    NoRoom,
+    #[error("{0}")]
+    Breach(Breach),
 }
 
 /// Founds the realms on the map's starts and opens turn 1.
@@ -109,6 +119,8 @@ pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> R
         Input::Expire => gm.expire()?,
         Input::Consent { from, to } => alliances::consent(&mut gm, from, to)?,
         Input::Decline { from, to } => alliances::decline(&mut gm, from, to),
+        Input::Club(ref input) => club::take(&mut gm, input)?,
+        Input::Edit(change) => edit::make(&mut gm, change)?,
         Input::Roster(force, ref units) => roster::set(&mut gm, force, units)?,
         Input::Name(force, ref name) => roster::rename(&mut gm, force, name)?,
     }
@@ -188,9 +200,11 @@ impl<'a> Gm<'a> {
             Stage::Intercept => knowledge::remember(self.rules, &mut self.state),
             _ => {}
         }
+        club::before(stage, self);
         self.plan();
+        club::after(stage, self);
         match stage {
-            Stage::Engage => self.announce_battles(),
+            Stage::Engage => self.fix_points(),
             Stage::Victory => self.declare_victory(),
             _ => {}
         }
@@ -294,7 +308,7 @@ impl<'a> Gm<'a> {
         Ok(())
     }
 
-    fn settle_battle(&mut self, id: BattleId, reported: Option<Verdict>) -> Result<(), Refusal> {
+    pub(super) fn settle_battle(&mut self, id: BattleId, reported: Option<Verdict>) -> Result<(), Refusal> {
         let battle = self.state.open_battles().find(|battle| battle.id == id).ok_or(Refusal::NotOpen)?.clone();
         if reported.and_then(Verdict::winner).is_some_and(|winner| battle.side(winner).is_none()) {
             return Err(Refusal::NotASide);
@@ -329,7 +343,7 @@ impl<'a> Gm<'a> {
     }
 
     /// Fixes each side's points, so that nothing later in the turn changes a brief.
-    fn announce_battles(&mut self) {
+    fn fix_points(&mut self) {
         let mut battles = self.state.battles.clone();
         for (battle, before) in battles.iter_mut().zip(&self.state.battles) {
             for side in &mut battle.sides {
@@ -339,9 +353,16 @@ impl<'a> Gm<'a> {
                 side.points.splice(..0, points);
             }
         }
-        self.state.battles.clone_from(&battles);
-        for battle in battles {
-            if !battle.wants_a_commander() || self.settle_battle(battle.id, None).is_err() {
+        self.state.battles = battles;
+        club::arrange(self);
+    }
+
+    /// Announces the battles that are to be played, and fights the others.
+    pub(super) fn proclaim_battles(&mut self, quick: &BTreeSet<BattleId>) {
+        for battle in self.state.battles.clone() {
+            if !(quick.contains(&battle.id) || battle.wants_a_commander())
+                || self.settle_battle(battle.id, None).is_err()
+            {
                 self.announce(Fact::BattleAnnounced(battle.id));
             }
         }
@@ -362,13 +383,26 @@ impl<'a> Gm<'a> {
         side.forces().flat_map(brings).collect()
     }
 
-    /// At a last turn the best score wins, then the most settlements, then a die.
+    /// At a last turn the best score wins, then the most settlements, then a die. Before it, victory waits for a
+    /// postponed battle.
     fn declare_victory(&mut self) {
+        if self.rules.last_turn.is_none_or(|last| self.state.turn < last)
+            && self.state.club.postponed.iter().any(Battle::is_on_the_map)
+        {
+            self.state.victory = None;
+        }
         if self.state.victory.is_none() && self.rules.last_turn.is_some_and(|last| self.state.turn >= last) {
             let world = &self.state.world;
             let score = |realm| {
                 let settlements = world.lands_of(realm).filter(|(_, land)| land.standing().is_some()).count();
-                (realm, std::cmp::Reverse((self.rules.score(world.lands_of(realm).map(|it| it.1)), settlements)))
+                (
+                    realm,
+                    std::cmp::Reverse((
+                        self.rules.score(world.lands_of(realm).map(|it| it.1))
+                            + self.state.club.board.score(self.rules, realm),
+                        settlements,
+                    )),
+                )
             };
             let scores: Vec<_> = world.living().into_iter().map(score).collect();
             let winners = self.least("last-turn", super::dice::Subject::default(), scores).into_iter().collect();

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 
 use super::battle::{Battle, Effect, Outcome, Side, Stake};
+use super::club::Noticeboard;
 use super::decisions::Decision;
 use super::ids::{BattleId, ForceId, ForceKind, RealmId, TerritoryId};
 use super::knowledge::{self, Trace};
@@ -43,6 +44,15 @@ pub struct View {
     pub notes: Vec<Note>,
     /// Empty where the rules have no money.
     pub purse: Purse,
+    pub club: ClubView,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ClubView {
+    pub board: Noticeboard,
+    pub postponed: Vec<BattleView>,
+    /// The territories that those freeze, as far as they are known.
+    pub frozen: BTreeSet<TerritoryId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,6 +111,8 @@ pub struct BattleView {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Brief {
     pub stake: Stake,
+    /// The reader plays a side that is not their own realm's.
+    pub guest: bool,
     /// The side that the reader plays, by its leader.
     pub side: RealmId,
     /// The reader's own, the leading one first.
@@ -159,6 +171,7 @@ impl View {
             decisions: state.open_decisions().filter(|decision| Some(decision.id.realm) == realm).cloned().collect(),
             battles: Vec::new(),
             notes: Vec::new(),
+            club: ClubView::of(rules, state, realm, fog),
             purse: realm.map(|realm| world[realm].purse.clone()).unwrap_or_default(),
         };
         let seen = match realm {
@@ -172,10 +185,42 @@ impl View {
         }
         view.add_sight(rules, state, &seen, fog);
         view.add_owners(rules, state, fog);
-        let announced = state.fought.iter().chain(state.battles.iter().filter(|_| state.stage >= Stage::Engage));
+        let announced = state
+            .fought
+            .iter()
+            .chain(state.battles.iter().filter(|_| state.stage >= Stage::Engage && !state.club.pairing));
         view.battles = announced.map(|battle| BattleView::of(rules, battle, realm, fog)).collect();
+        for (&id, table) in &state.club.board.tables {
+            realm
+                .and_then(|realm| table.guests.get(&realm))
+                .into_iter()
+                .for_each(|&side| view.seat(rules, state, id, side));
+        }
         view.sightings.sort();
         view
+    }
+
+    /// The public's view, with what the table shows to someone who plays one side of one battle.
+    pub fn standing_in(rules: &Rules, state: &State, battle: BattleId, side: RealmId) -> Self {
+        let mut view = Self::of(rules, state, None);
+        view.seat(rules, state, battle, side);
+        view
+    }
+
+    fn seat(&mut self, rules: &Rules, state: &State, id: BattleId, side: RealmId) {
+        let brief = state
+            .battle(id)
+            .and_then(|battle| Some((Brief::of(rules, battle, battle.side(side)?, side), battle.side(side)?)));
+        if let (Some(seen), Some((brief, side))) = (self.battles.iter_mut().find(|seen| seen.id == id), brief) {
+            let own = vec![Contribution { points: side.total(), source: Source::Banner }];
+            seen.brief = Some(Brief { guest: true, forces: Vec::new(), own, ..brief });
+        }
+    }
+
+    /// Whether the realm's armies are known to be barred from a territory.
+    pub fn is_closed(&self, at: TerritoryId) -> bool {
+        let sheltered = |owner| self.club.board.protected.contains_key(&owner) && !self.is_friend(owner);
+        self.club.frozen.contains(&at) || self[at].owner.is_some_and(sheltered)
     }
 
     fn add_memories(&mut self, state: &State, realm: RealmId, seen: &BTreeSet<TerritoryId>) {
@@ -231,8 +276,10 @@ impl View {
             }
         }
         for (realm, standing) in state.world.realm_ids().zip(&mut self.realms) {
-            standing.score =
-                standing.lands.map(|_| rules.score(self.lands.iter().filter(|land| land.owner == Some(realm))));
+            standing.score = standing.lands.map(|_| {
+                rules.score(self.lands.iter().filter(|land| land.owner == Some(realm)))
+                    + state.club.board.score(rules, realm)
+            });
         }
     }
 
@@ -297,6 +344,19 @@ impl Sighting {
     }
 }
 
+impl ClubView {
+    fn of(rules: &Rules, state: &State, realm: Option<RealmId>, fog: Fog) -> Self {
+        let seen = |battle| BattleView::of(rules, battle, realm, fog);
+        let frozen =
+            state.club.postponed.iter().filter(|battle| battle.is_on_the_map()).filter_map(|battle| seen(battle).at);
+        Self {
+            board: state.club.board.clone(),
+            postponed: state.club.postponed.iter().map(seen).collect(),
+            frozen: frozen.collect(),
+        }
+    }
+}
+
 impl BattleView {
     fn of(rules: &Rules, battle: &Battle, reader: Option<RealmId>, fog: Fog) -> Self {
         let brief = reader.and_then(|reader| Some(Brief::of(rules, battle, battle.played_by(reader)?, reader)));
@@ -326,6 +386,7 @@ impl Brief {
         let known = |other: &Side| (other == side || !rules.hides_totals()).then(|| other.total());
         Self {
             stake: battle.stake,
+            guest: false,
             side: side.realm,
             forces: side.forces().filter(|force| force.realm == reader).collect(),
             own,

@@ -93,6 +93,9 @@ pub struct Force {
     pub came_from: Option<TerritoryId>,
     /// Troops that follow this force and no other.
     pub retinue: Vec<Contribution>,
+    /// It waits for a postponed battle, and can do nothing else.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub frozen: bool,
     /// What its owner calls it.
     #[serde(default)]
     pub name: Option<String>,
@@ -186,6 +189,7 @@ impl Force {
             fortified: false,
             came_from: None,
             retinue: Vec::new(),
+            frozen: false,
             name: None,
             raised: 0,
             units: Vec::new(),
@@ -209,7 +213,7 @@ impl Force {
     /// Where it stands, if it is a banner that is free to march and to fight.
     pub fn afield(&self) -> Option<TerritoryId> {
         match self.place {
-            Place::Field(at) if self.id.is_banner() => Some(at),
+            Place::Field(at) if self.id.is_banner() && !self.frozen => Some(at),
             _ => None,
         }
     }

@@ -19,7 +19,7 @@ use anyhow::Context;
 
 pub use failure::Failure;
 #[cfg(feature = "internals")]
-pub use {stage::GameMaster, table::sit_at, transcript::play_against};
+pub use {stage::GameMaster, stage::Stage, step::Reader, table::sit_at, transcript::play_against};
 
 use crate::bot::Bot;
 

@@ -17,16 +17,22 @@ impl Voice<'_> {
     }
 
     pub fn announcement(&self, battle: &BattleView) -> String {
+        let guests = self.guests(battle);
         let commander =
             battle.commander.map(|realm| format!(" {} commands the natives.", self.realm(realm))).unwrap_or_default();
-        format!("⚔️ **Battle {}**: {}. {}.{commander}", battle.id.0, self.fixture(battle), self.scenario_title(battle))
+        format!(
+            "⚔️ **Battle {}**: {}. {}.{commander}{guests}",
+            battle.id.0,
+            self.fixture(battle),
+            self.scenario_title(battle)
+        )
     }
 
     fn scenario(&self, battle: &BattleView) -> Option<&Scenario> {
         self.rules.book.scenarios.get(&battle.scenario)
     }
 
-    fn scenario_title(&self, battle: &BattleView) -> String {
+    pub(super) fn scenario_title(&self, battle: &BattleView) -> String {
         self.scenario(battle).map_or_else(|| battle.scenario.clone(), |scenario| scenario.title.clone())
     }
 
@@ -122,6 +128,7 @@ impl Voice<'_> {
         let ours = self.view.friendly_land(at);
         let retreat = format!("{force} retreats, or is scattered if it cannot");
         let text = match (brief.stake, verdict.winner().map(|winner| (winner == brief.side, self.realm(winner)))) {
+            (Stake::Raid, _) => return self.upshot(battle, verdict),
             (Stake::Border, Some((true, _))) => "you pursue, and fight a second battle in the enemy's hex".into(),
             (Stake::Border, Some((false, winner))) => {
                 format!("{winner} pursues, and you fight a second battle at home")

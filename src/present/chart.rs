@@ -59,7 +59,10 @@ impl Voice<'_> {
             (Mark::Unexplored, sight == Sight::Now && terrain.is_land() && !land.explored),
             (Mark::Razed, land.razed),
             (Mark::Siege, land.besieged),
-            (Mark::Battle, self.view.open_battles().any(|battle| battle.at == Some(at))),
+            (
+                Mark::Battle,
+                self.view.open_battles().any(|battle| battle.at == Some(at)) || self.view.club.frozen.contains(&at),
+            ),
             (Mark::Harbour, terrain == Terrain::Coast && land.has_city() && self.rules.mechanics.has("fleets")),
             (Mark::Road, land.road),
             (Mark::Bridge, land.bridge),

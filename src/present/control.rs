@@ -50,8 +50,10 @@ pub enum Action {
     Sheet(u8),
     /// A force's menu, on this page of the sheet.
     Give(u8, ForceId, u8),
-    Decrees,
-    Decree(u8),
+    /// Turns to this page of the realm's other orders.
+    Decrees(u8),
+    /// A menu on that page.
+    Decree(u8, u8),
     Write,
     HoldAll,
     /// "Hold all" again, in place of saved orders.
@@ -63,12 +65,30 @@ pub enum Action {
     /// A decision's serial, and the position of the choice.
     Answer(u32, u8),
     AnswerFromMenu(u32, u8),
+    /// Opens a decision's form.
+    Fill(u32),
+    List(ForceId),
+    /// With the total that was shown.
+    KeepList(ForceId, u32),
     Brief(BattleId),
     Scenario(BattleId),
+    /// Reports a winner, asking for the margin if it matters.
+    Winner(BattleId, RealmId),
     Report(BattleId, Verdict),
     Confirm(BattleId, Verdict),
     Dispute(BattleId),
     Quick(BattleId),
+    /// Lists what can be done with a battle that cannot be played.
+    Alternatives(BattleId),
+    Postpone(BattleId),
+    /// Whether it has been asked twice.
+    Concede(BattleId, bool),
+    Came(BattleId),
+    Date(BattleId),
+    /// With the time that was proposed, in seconds since 1970.
+    AgreeDate(BattleId, i64),
+    Wanted(BattleId),
+    StandIn(BattleId, RealmId),
     /// An organiser's ruling on a dispute.
     Judge(BattleId, Verdict),
     Inbox,
@@ -114,8 +134,8 @@ impl Action {
                 | Flip(_)
                 | Sheet(_)
                 | Give(..)
-                | Decrees
-                | Decree(_)
+                | Decrees(_)
+                | Decree(..)
                 | HoldAnyway
                 | Adopt(_)
                 | Answer(..)
@@ -125,7 +145,7 @@ impl Action {
 
     /// Whether pressing it opens a form, which Discord allows only as the first response.
     pub fn opens_form(self) -> bool {
-        matches!(self, Self::Join | Self::Write | Self::Letter(_))
+        matches!(self, Self::Join | Self::Write | Self::Fill(_) | Self::List(_) | Self::Date(_) | Self::Letter(_))
     }
 
     /// Whether a rewind retires it.
@@ -137,7 +157,7 @@ impl Action {
     /// Whether it means something else on another turn, so that an old one must be refused.
     pub fn expires(self) -> bool {
         use Action::*;
-        matches!(self, Give(..) | Decree(_) | Write | HoldAll | HoldAnyway | Ready | NotReady | Adopt(_))
+        matches!(self, Give(..) | Decree(..) | Write | HoldAll | HoldAnyway | Ready | NotReady | Adopt(_))
     }
 }
 

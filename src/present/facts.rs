@@ -116,6 +116,8 @@ impl Voice<'_> {
             Fact::AllianceEnded { with, by_us: true } => format!("You ended your alliance with {}.", self.realm(*with)),
             Fact::AllianceEnded { with, .. } => format!("**{} has ended your alliance.**", self.realm(*with)),
             Fact::Fell(realm) => format!("💀 **{} has fallen**, and is out of the campaign.", self.realm(*realm)),
+            Fact::Edited(edit) => self.edited(*edit),
+            Fact::Club(fact) => self.club_fact(fact),
             Fact::Won(victory) => self.victory(victory),
             Fact::Struck(decree) => {
                 format!("This order could no longer be carried out, and cost nothing: {}.", self.decree(*decree))
@@ -184,6 +186,9 @@ impl Voice<'_> {
             Hindrance::Clash(realm) => format!("it met {} on the border of {to}", self.realm(*realm)),
             Hindrance::BorderBattle => format!("a battle on the border barred the way to {to}"),
             Hindrance::Stuck(roll) => format!("it stuck in {to}, and turned back ({})", dice(roll)),
+            Hindrance::Closed => {
+                format!("{to} is closed this turn, for a postponed battle or a new realm's protection")
+            }
             Hindrance::MetEnemy => format!("it met an enemy before it could go on to {to}"),
         }
     }

@@ -2,6 +2,7 @@
 
 mod battles;
 mod chart;
+mod club;
 pub mod control;
 mod decrees;
 mod facts;
@@ -89,6 +90,8 @@ impl<'a> Voice<'a> {
             Source::AlliedSupport(realm) => format!("support from {}", self.realm(realm)),
             Source::Walls => "for defending walls".into(),
             Source::Garrison => "garrison".into(),
+            Source::Underdog => "as underdog".into(),
+            Source::Capped(full) => format!("capped from {}", number(full)),
             Source::Engines => "siege engines".into(),
             Source::DefensiveForce => "defensive force".into(),
             Source::Natives => "natives".into(),

@@ -23,6 +23,7 @@ impl Voice<'_> {
             Question::Dissolve => "You have more forces than your land keeps. Which is dissolved?".into(),
             Question::Engage => format!("{force} has met a hostile fleet at {place}. Does it fight?"),
             Question::Drive => format!("You won the sea battle at {place}. Where do you drive the enemy?"),
+            Question::Game(_) => self.game_question(),
             Question::Dragon => format!("Did the dragon with {force} survive the battle at {place}?"),
             Question::Troops(question) => self.troop_question(question, &force, &place),
             Question::Supply(question) => self.supply_question(question, &force, &place),
@@ -42,6 +43,7 @@ impl Voice<'_> {
         let own = match question {
             Question::Troops(question) => self.troop_choice(question, choice),
             Question::Supply(question) => self.supply_choice(question, choice),
+            Question::Game(prospects) => Some(self.game_choice(prospects, choice)),
             Question::Hardship(_) => self.hardship_choice(choice),
             Question::Intrigue(_) => self.intrigue_choice(choice),
             _ => None,

@@ -16,10 +16,13 @@ impl Voice<'_> {
     /// The best score first. `remark` adds to a realm's line.
     pub fn standings(&self, remark: impl Fn(RealmId) -> String) -> String {
         let mut realms: Vec<_> = self.view.realm_ids().zip(&self.view.realms).collect();
-        realms.sort_by_key(|(_, standing)| (standing.out, Reverse(standing.score)));
+        realms.sort_by_key(|(realm, standing)| {
+            (standing.out, Reverse(standing.score.unwrap_or(self.view.club.board.score(self.rules, *realm))))
+        });
         lines(realms.into_iter().map(|(realm, standing)| {
             let score = match standing.score {
                 _ if standing.out => ": fallen".into(),
+                score if self.rules.club.league => self.league_line(realm, score),
                 Some(score) => format!(": {}", count(score as usize, self.rules.book.score_name())),
                 None => String::new(),
             };
@@ -58,6 +61,7 @@ impl Voice<'_> {
 
     fn post(&self, own: &OwnForce) -> String {
         match own.force.place {
+            Place::Field(at) if own.force.frozen => format!("at {}, waiting for its postponed battle", self.place(at)),
             Place::Field(at) if own.force.fortified => format!("at {}, fortified", self.place(at)),
             Place::Field(at) if own.carrying => format!("at {}, with a banner aboard", self.place(at)),
             Place::Field(at) => format!("at {}", self.place(at)),

@@ -14,6 +14,7 @@ mod play;
 mod process;
 mod rosters;
 mod rulers;
+mod season;
 mod secrecy;
 mod stand_in;
 mod tapping;

@@ -4,7 +4,7 @@ use super::{Context, Done, complete, run};
 use crate::campaign::request::{Command, Score};
 
 /// Battles to fight on the table
-#[poise::command(slash_command, subcommands("list", "report", "quick"))]
+#[poise::command(slash_command, subcommands("list", "report", "quick", "date", "unplayed"))]
 pub async fn battle(_: Context<'_>) -> Done {
     Ok(())
 }
@@ -41,4 +41,29 @@ async fn quick(
     battle: String,
 ) -> Done {
     run(ctx, Command::Quick { battle }).await
+}
+
+/// Propose when to play a battle of yours
+#[poise::command(slash_command)]
+async fn date(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::own_battle"]
+    battle: String,
+    #[description = "Such as: friday 19:00"]
+    #[autocomplete = "complete::when"]
+    when: String,
+) -> Done {
+    run(ctx, Command::Date { battle, when }).await
+}
+
+/// Postpone, concede, find a stand-in, or say that your opponent did not come
+#[poise::command(slash_command)]
+async fn unplayed(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::own_battle"]
+    battle: String,
+) -> Done {
+    run(ctx, Command::Alternatives { battle }).await
 }

@@ -2,6 +2,7 @@
 
 use serenity::all::User;
 
+use super::edit::edit;
 use super::{Context, Done, complete, guest, run};
 use crate::campaign::request::{Command, Score, Tool};
 
@@ -25,6 +26,8 @@ use crate::campaign::request::{Command, Score, Tool};
         "check",
         "view",
         "rewind",
+        "edit",
+        "admit",
         "channel",
         "end",
         "archive",
@@ -194,4 +197,14 @@ async fn archive(ctx: Context<'_>) -> Done {
 #[poise::command(slash_command)]
 async fn delete(ctx: Context<'_>, #[description = "The campaign's name, to be sure"] name: String) -> Done {
     run(ctx, Command::Gm(Tool::Delete { name })).await
+}
+
+/// Let a newcomer into a campaign under way, at the median strength
+#[poise::command(slash_command)]
+async fn admit(
+    ctx: Context<'_>,
+    #[description = "Who"] user: User,
+    #[description = "A name for their realm"] realm: String,
+) -> Done {
+    run(ctx, Command::Gm(Tool::Admit { guest: guest(ctx, &user), realm })).await
 }

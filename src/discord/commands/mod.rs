@@ -6,9 +6,11 @@ mod battle;
 mod campaign;
 mod complete;
 mod diplomacy;
+mod edit;
 mod general;
 mod gm;
 mod orders;
+mod roster;
 
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ type Context<'a> = poise::ApplicationContext<'a, Arc<Link>, anyhow::Error>;
 type Done = anyhow::Result<()>;
 
 pub fn all() -> Vec<poise::Command<Arc<Link>, anyhow::Error>> {
-    let groups = [campaign::campaign(), orders::orders(), diplomacy::diplomacy(), battle::battle()];
+    let groups = [campaign::campaign(), orders::orders(), diplomacy::diplomacy(), battle::battle(), roster::roster()];
     let general =
         [general::roll(), general::map(), general::realm(), general::log(), general::rules(), general::help()];
     let mut commands: Vec<_> = groups.into_iter().chain(general).collect();

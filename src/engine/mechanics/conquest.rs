@@ -50,6 +50,9 @@ pub(super) fn crown_survivors(gm: &mut Gm) {
 }
 
 pub(super) fn eliminate(gm: &mut Gm, realm: RealmId) {
+    if gm.state.club.awaits(realm) {
+        return;
+    }
     for force in gm.state.world.forces_of(realm).map(|force| force.id).collect::<Vec<_>>() {
         gm.disband(force);
     }

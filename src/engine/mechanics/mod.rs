@@ -140,6 +140,11 @@ impl Mechanics {
         self.alliances.as_ref().is_some_and(|terms| terms.few_enough(allies, began))
     }
 
+    /// Whether victory or a realm's survival turns on who owns the territory.
+    pub(super) fn is_prize(&self, rules: &Rules, at: TerritoryId, land: &Land) -> bool {
+        self.active().any(|mechanic| mechanic.prize(rules, at, land))
+    }
+
     /// Whether friendly forces may stand in one territory.
     pub fn shared_ground(&self) -> bool {
         self.march.as_ref().is_some_and(|march| march.share)
@@ -211,6 +216,7 @@ macro_rules! tasks {
 }
 
 tasks! {
+    Pairing: super::club::Task,
     Naval: fleets::Task,
     Siege: siege::Task,
     Ambush: ambush::Task,

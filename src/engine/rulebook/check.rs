@@ -7,7 +7,7 @@ use crate::engine::mechanics::TableUse;
 use crate::engine::quick::MARGIN_TABLE;
 
 pub(super) fn faults(book: &Rulebook) -> Vec<String> {
-    let mut faults = Vec::new();
+    let mut faults = book.club.faults();
     faults.extend(book.map.check().err().map(|fault| format!("[map]: {fault}")));
     if !matches!(book.force, ForceKind::Banner | ForceKind::Army) {
         faults.push("`force` is `banner` or `army`".into());

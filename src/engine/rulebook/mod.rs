@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use table::{Rolled, Row, Table};
 
 use super::battle::Margin;
+use super::club::Club;
 use super::ids::{ForceId, ForceKind};
 use super::map::Map;
 use super::map::generate::Recipe;
@@ -24,8 +25,9 @@ use super::state::State;
 use super::world::{Land, Settlement};
 
 /// The rulebooks that are built into the binary, the default first.
-pub const BUILT_IN: [(&str, &str); 5] = [
+pub const BUILT_IN: [(&str, &str); 6] = [
     ("banners", include_str!("../../../config/rulebooks/banners.toml")),
+    ("club", include_str!("../../../config/rulebooks/club.toml")),
     ("supply-centers", include_str!("../../../config/rulebooks/supply-centers.toml")),
     ("supply-centers-small", include_str!("../../../config/rulebooks/supply-centers-small.toml")),
     ("border-wars", include_str!("../../../config/rulebooks/border-wars.toml")),
@@ -65,6 +67,8 @@ pub struct Rulebook {
     pub map: Recipe,
     pub odds: Odds,
     pub mechanics: Mechanics,
+    #[serde(default)]
+    pub club: Club,
     /// Mechanics that are off unless the organiser switches them on, each with a line about it.
     #[serde(default)]
     pub options: BTreeMap<String, String>,
@@ -133,6 +137,8 @@ pub struct Variant {
     pub points: Option<Points>,
     pub last_turn: Option<u32>,
     pub options: BTreeSet<String>,
+    /// In place of the rulebook's.
+    pub club: Option<Club>,
 }
 
 /// The rules as one campaign has them.
@@ -142,6 +148,7 @@ pub struct Rules {
     pub map: Map,
     /// The book's, less the options that are off.
     pub mechanics: Mechanics,
+    pub club: Club,
     pub fog: Fog,
     pub banner_points: Points,
     pub last_turn: Option<u32>,
@@ -187,7 +194,9 @@ impl Rulebook {
 }
 
 impl Rules {
-    pub fn new(book: Rulebook, map: Map, variant: &Variant) -> Self {
+    pub fn new(mut book: Rulebook, map: Map, variant: &Variant) -> Self {
+        let club = variant.club.clone().unwrap_or_else(|| book.club.clone());
+        book.scenarios.extend(club.scenarios.clone());
         let mut mechanics = book.mechanics.clone();
         let mut on: BTreeSet<&str> = variant.options.iter().map(String::as_str).collect();
         // An option brings in those that it needs.
@@ -199,6 +208,7 @@ impl Rules {
         book.options.keys().filter(|name| !on.contains(name.as_str())).for_each(|name| mechanics.remove(name));
         Self {
             mechanics,
+            club,
             fog: variant.fog.unwrap_or(book.fog),
             banner_points: variant.points.unwrap_or(book.points.get().into()),
             last_turn: variant.last_turn,

@@ -27,6 +27,7 @@ impl Voice<'_> {
             let what = match item {
                 Item::Order(line) => escape(&notation::write(self.rules, self.view, *line)),
                 Item::Rolled(dice) => format!("rolled on {dice}"),
+                Item::Grant => "granted".into(),
                 Item::Rule(id) => self.text(id),
             };
             let when = if *turn == 0 { "Start".into() } else { format!("Turn {turn}") };

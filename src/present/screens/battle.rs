@@ -1,7 +1,7 @@
 //! A battle's brief, and the messages that settle its result.
 
 use super::Screens;
-use crate::engine::battle::{Margin, Verdict};
+use crate::engine::battle::{Margin, Stake, Verdict};
 use crate::engine::ids::RealmId;
 use crate::engine::view::BattleView;
 use crate::present::control::Action;
@@ -12,24 +12,40 @@ impl Screens<'_> {
     /// `arrangements` says who plays it, and when.
     pub fn brief(&self, battle: &BattleView, arrangements: String) -> Message {
         let (voice, id) = (self.voice, battle.id);
-        let report = |label: &str, verdict| self.button(label, Action::Report(id, verdict));
+        let own = battle.brief.as_ref().map(|brief| brief.side);
         let mut results = Vec::new();
         for &side in &battle.sides {
-            let won = Verdict::Won(side, Margin::Minor);
+            let won = |label: &str| self.button(label, Action::Winner(id, side));
             match battle.sides.len() {
-                _ if battle.brief.as_ref().is_some_and(|brief| brief.side == side) => {
-                    results.insert(0, report("I won", won).tone(Tone::Good))
-                }
-                2 => results.push(report("I lost", won).tone(Tone::Grave)),
-                _ => results.push(report(&format!("{} won", voice.realm(side)), won).tone(Tone::Grave)),
+                _ if Some(side) == own => results.insert(0, won("I won").tone(Tone::Good)),
+                2 => results.push(won("I lost").tone(Tone::Grave)),
+                _ => results.push(won(&format!("{} won", voice.realm(side))).tone(Tone::Grave)),
             }
         }
-        results.push(report("Draw", Verdict::Draw));
+        results.push(self.button("Draw", Action::Report(id, Verdict::Draw)));
+        let short = voice.rules.club.short_briefs
+            || battle.brief.as_ref().is_some_and(|it| it.guest || it.stake == Stake::Raid);
+        let brief = if short { voice.short_brief(battle) } else { voice.brief(battle) };
         let unplayed = if self.heading.due.is_some() { " After that, the bot fights it by the odds." } else { "" };
-        let text = stack([voice.brief(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
-        let extras =
-            [self.button("Scenario rules", Action::Scenario(id)), self.button("Quick battle", Action::Quick(id))];
+        let text = stack([brief, voice.seasoning(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
+        let extras = [
+            self.button("Scenario rules", Action::Scenario(id)),
+            self.button("Quick battle", Action::Quick(id)),
+            self.button("Can't play?", Action::Alternatives(id)),
+        ];
         Message::new(text).buttons(results).buttons(extras)
+    }
+
+    /// Asks by how much a side won, if that changes anything.
+    pub fn margins(&self, battle: &BattleView, winner: RealmId) -> Option<Message> {
+        let rules = self.voice.rules;
+        let fixed = rules.book.scenarios.get(&battle.scenario).is_some_and(|scenario| scenario.margin.is_some());
+        let on_the_map = battle.brief.as_ref().is_some_and(|brief| brief.stake != Stake::Raid);
+        let button = |margin: Margin| {
+            self.button(&capitalise(margin.id()), Action::Report(battle.id, Verdict::Won(winner, margin)))
+        };
+        let text = format!("How great was the victory of {}? It decides the losses.", self.voice.realm(winner));
+        (rules.margins_matter() && on_the_map && !fixed).then(|| Message::new(text).buttons(Margin::ALL.map(button)))
     }
 
     /// Asks the reader to confirm another side's report. `stands` says when it will stand unanswered.
@@ -43,7 +59,7 @@ impl Screens<'_> {
                 voice.realm(by),
                 voice.verdict(verdict)
             ),
-            format!("If you confirm, {}", voice.consequence(battle, verdict)),
+            format!("If you confirm, {}", voice.upshot(battle, verdict)),
             stands.into(),
         ]);
         Message::new(text).buttons([

@@ -8,10 +8,11 @@ use chrono::{DateTime, Utc};
 
 use super::Voice;
 use super::control::{Action, CampaignId, Control};
-use super::message::{Button, Entry, Message, Tone};
+use super::message::{Button, Entry, Form, Message, Tone};
 use super::picture::scene::Scene;
-use super::text::{bullets, escape, moment, stack};
+use super::text::{bullets, clip, escape, moment, plain, stack};
 use crate::engine::decisions::{Choice, Decision, Question};
+use crate::engine::form;
 use crate::engine::orders::Sheet;
 use crate::engine::state::Phase;
 
@@ -99,7 +100,11 @@ impl Screens<'_> {
     /// "Turn 3 of 12".
     pub fn turn(&self) -> String {
         let last = self.voice.rules.last_turn.map(|last| format!(" of {last}")).unwrap_or_default();
-        format!("Turn {}{last}", self.voice.view.turn)
+        if self.voice.view.turn == 0 {
+            return "Before turn 1".into();
+        }
+        let season = self.voice.season().map(|season| format!(", {season}")).unwrap_or_default();
+        format!("Turn {}{last}{season}", self.voice.view.turn)
     }
 
     /// The one way in which every decision is asked.
@@ -115,18 +120,38 @@ impl Screens<'_> {
         let message = Message::new(stack([
             format!("❓ {}", voice.question(decision)),
             bullets(explained.map(|(label, effect)| format!("**{label}.** {effect}"))),
+            voice.form_hint(decision).unwrap_or_default(),
             format!("{} {default}", self.deadline()),
         ]));
         let about_places = decision.choices.iter().any(|choice| matches!(choice, Choice::Territory(_)));
         let message = Message { picture: about_places.then(|| self.scene(&Sheet::default())), ..message };
+        let typed = decision.form.as_ref().map(|_| self.button("Write it in", Action::Fill(serial)));
         if choices.len() > MOST_BUTTONS {
             let entry = |(index, (label, effect)): (usize, &(String, String))| {
                 Entry::new(label, index.to_string()).detail(effect)
             };
             let entries: Vec<_> = choices.iter().enumerate().map(entry).collect();
-            return message.menu("Choose", &entries, |part| self.control(Action::AnswerFromMenu(serial, part)));
+            return message
+                .menu("Choose", &entries, |part| self.control(Action::AnswerFromMenu(serial, part)))
+                .buttons(typed);
         }
         let button = |(index, (label, _)): (u8, &(String, _))| self.button(label, Action::Answer(serial, index));
-        message.buttons((0..).zip(&choices).map(|choice| button(choice).tone(Tone::Main)))
+        message.buttons((0..).zip(&choices).map(|choice| button(choice).tone(Tone::Main)).chain(typed))
+    }
+
+    pub fn answer_form(&self, decision: &Decision) -> Form {
+        let limit = match decision.form {
+            Some(form::Form::Number { .. }) => 10,
+            Some(form::Form::Text { longest }) => longest.min(4000) as u16,
+            _ => 4000,
+        };
+        Form {
+            title: clip(&plain(&self.voice.question(decision)), 45),
+            control: self.control(Action::Fill(decision.id.serial)),
+            label: "Answer".into(),
+            hint: clip(&plain(&self.voice.form_hint(decision).unwrap_or("Your answer".into())), 100),
+            text: decision.draft(),
+            limit,
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! What a realm and the public are told when the game moves on.
 
+use super::sheet::is_idle;
 use super::{Draft, Screens};
+use crate::engine::club::ClubFact;
 use crate::engine::events::{Event, Fact};
-use crate::engine::ids::RealmId;
 use crate::engine::orders::Sheet;
 use crate::engine::ruler::Temper;
 use crate::engine::state::Phase;
-use crate::engine::view::BattleView;
 use crate::present::control::Action;
 use crate::present::message::{Button, Message, Tone};
 use crate::present::text::{bullets, count, escape, lines, stack};
@@ -17,7 +17,10 @@ impl Screens<'_> {
         let reader = self.voice.view.realm;
         let told = |event: &&Event| match (&event.fact, reader) {
             (Fact::AllianceOffered { .. }, _) => false,
-            (Fact::BattleDecided { sides, .. }, Some(reader)) => sides.contains(&reader),
+            (Fact::BattleDecided { sides, .. } | Fact::Club(ClubFact::Postponed { sides, .. }), Some(reader)) => {
+                sides.contains(&reader)
+            }
+            (Fact::Club(ClubFact::Arrived { realm, .. }), Some(reader)) => *realm == reader,
             (Fact::Fell(_) | Fact::Won(_), _) => true,
             _ => event.to == reader,
         };
@@ -70,12 +73,24 @@ impl Screens<'_> {
     /// Opens a turn for a realm, under the news of the one before.
     pub fn card(&self, news: String) -> Message {
         let (voice, view) = (self.voice, self.voice.view);
+        let blank = Sheet::default();
         let near = view.sightings.iter().filter(|seen| seen.last_seen.is_none() && !view.is_friend(seen.realm));
         let near: Vec<_> = near.map(|seen| voice.sighting(seen)).collect();
         let text = stack([
             news,
             format!("## {} · {}", self.turn(), view.realm.map(|realm| voice.flag(realm)).unwrap_or_default()),
-            bullets(view.forces.iter().map(|own| voice.muster(own))),
+            bullets(
+                view.forces
+                    .iter()
+                    .filter(|own| !is_idle(own, &blank))
+                    .map(|own| voice.muster(own))
+                    .chain(self.garrisons(&blank)),
+            ),
+            voice
+                .rules
+                .currency()
+                .map(|_| format!("💰 You have {}.", voice.money(view.purse.balance)))
+                .unwrap_or_default(),
             if near.is_empty() { String::new() } else { format!("👁️ In sight: {}.", near.join("; ")) },
             self.deadline(),
         ]);
@@ -84,22 +99,19 @@ impl Screens<'_> {
         message.buttons(more.map(|(label, action)| self.button(label, action)))
     }
 
-    /// The public report: the news, then what happens next. `ruled_by` names a realm's players, in brackets.
-    pub fn gazette(&self, title: &str, news: Vec<String>, ruled_by: impl Fn(RealmId) -> String) -> Message {
-        let (voice, view) = (self.voice, self.voice.view);
-        let standings = voice.standings(&ruled_by);
-        let pairing = |battle: &BattleView| {
-            let players: String = battle.sides.iter().rev().map(|&side| ruled_by(side)).collect();
-            format!("{}{}", voice.announcement(battle), players.replace(") (", " v "))
-        };
+    /// The public report: the news, then what happens next.
+    pub fn gazette(&self, title: &str, news: Vec<String>, standings: String, pairings: String) -> Message {
+        let view = self.voice.view;
         let next = match view.phase {
-            Phase::Orders => {
-                stack(["### Standings".into(), standings, format!("### {} is open", self.turn()), self.deadline()])
-            }
+            Phase::Orders => stack([
+                "### Standings".into(),
+                standings,
+                format!("### {} is open", self.turn()),
+                pairings,
+                self.deadline(),
+            ]),
             Phase::Decisions => format!("Commanders are making their choices.\n{}", self.deadline()),
-            Phase::Battles => {
-                stack(["### Battles to fight".into(), lines(view.open_battles().map(pairing)), self.deadline()])
-            }
+            Phase::Battles => stack(["### Battles to fight".into(), pairings, self.deadline()]),
             Phase::Over => stack(["### Final standings".into(), standings]),
         };
         let text = stack([format!("## {} · {title}", escape(&self.heading.name)), bullets(news), next]);

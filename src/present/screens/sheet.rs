@@ -1,15 +1,20 @@
 //! The order sheet, whose menus give any order without typing.
 
+use std::collections::BTreeMap;
+
 use super::{Draft, Screens};
-use crate::engine::ids::ForceId;
-use crate::engine::notation::{self, force_name};
+use crate::engine::decrees::Group;
+use crate::engine::ids::{ForceId, ForceKind};
+use crate::engine::notation;
 use crate::engine::offers::{self, Gist};
-use crate::engine::orders::{Instruction, Order, Sheet};
+use crate::engine::orders::{Decree, Instruction, Order, Sheet};
+use crate::engine::points::total;
 use crate::engine::ruler::Temper;
+use crate::engine::view::OwnForce;
 use crate::engine::world::Force;
 use crate::present::control::Action;
 use crate::present::message::{Button, Entry, Form, MOST_ENTRIES, MOST_ROWS, Message, Tone};
-use crate::present::text::{bullets, lines, stack};
+use crate::present::text::{bullets, lines, number, stack};
 
 /// The menus that fit beside a row of buttons.
 const MOST_MENUS: usize = MOST_ROWS - 1;
@@ -21,11 +26,18 @@ struct Choices {
     entries: Vec<Entry>,
 }
 
+pub fn is_idle(own: &OwnForce, sheet: &Sheet) -> bool {
+    own.force.id.kind == ForceKind::Detachment && sheet.order(own.force.id) == Order::default()
+}
+
 impl Screens<'_> {
-    /// Every order that the force may be given, each valued as it is typed. Those that destroy come last.
-    pub fn choices(&self, force: &Force) -> Vec<(Order, Entry)> {
+    /// Every order that the force may be given beside the rest of the sheet, each valued as it is typed. Those that
+    /// destroy come last.
+    fn choices(&self, force: &Force, sheet: &Sheet) -> Vec<Entry> {
         let voice = self.voice;
         let mut offers = offers::offers(voice.rules, voice.view, force);
+        offers
+            .retain(|offer| offers::admits(voice.rules, voice.view, sheet, Instruction::Order(force.id, offer.order)));
         offers.sort_by_key(|offer| offer.gist == Gist::Spoil);
         let orders = offers.iter().flat_map(|offer| match offer.plans {
             [] => vec![offer.order],
@@ -35,19 +47,33 @@ impl Screens<'_> {
             let typed = notation::write(voice.rules, voice.view, Instruction::Order(force.id, order));
             Entry::new(&voice.order(force, order), typed).detail(&voice.order_detail(order))
         };
-        orders.map(|order| (order, entry(order))).collect()
+        orders.map(entry).collect()
     }
 
     /// Each force with its order, then the decrees and any warnings.
     pub fn orders(&self, sheet: &Sheet) -> String {
         let voice = self.voice;
-        let forces = voice.view.forces.iter().filter(|own| own.force.at().is_some()).map(|own| {
-            let order = sheet.orders.get(&own.force.id).map(|&order| voice.order(&own.force, order));
-            let order = order.unwrap_or_else(|| "no order, so it holds".into());
-            format!("{} → {order}", voice.muster(own))
-        });
+        let forces =
+            voice.view.forces.iter().filter(|own| own.force.at().is_some() && !is_idle(own, sheet)).map(|own| {
+                let order = sheet.orders.get(&own.force.id).map(|&order| voice.order(&own.force, order));
+                let order = order.unwrap_or_else(|| "no order, so it holds".into());
+                format!("{} → {order}", voice.muster(own))
+            });
         let decrees = sheet.decrees.iter().map(|&decree| voice.decree(decree));
-        stack([bullets(forces.chain(decrees)), self.warnings(sheet)])
+        stack([
+            bullets(forces.chain(self.garrisons(sheet)).chain(decrees)),
+            self.warnings(sheet),
+            voice.budget(sheet).unwrap_or_default(),
+        ])
+    }
+
+    /// Idle detachments can be many, so they share a line.
+    pub fn garrisons(&self, sheet: &Sheet) -> Option<String> {
+        let idle = self.voice.view.forces.iter().filter(|own| is_idle(own, sheet));
+        let places: Vec<_> = idle
+            .filter_map(|own| Some(format!("{} {}", self.voice.place(own.force.at()?), number(total(&own.strength)))))
+            .collect();
+        (!places.is_empty()).then(|| format!("Detachments on guard: {}", places.join("; ")))
     }
 
     pub fn warnings(&self, sheet: &Sheet) -> String {
@@ -66,8 +92,10 @@ impl Screens<'_> {
 
     pub fn sheet(&self, draft: &Draft, page: u8) -> Message {
         let (voice, mut menus) = (self.voice, Vec::new());
-        for force in voice.view.forces_on_map() {
-            let entries: Vec<_> = self.choices(force).into_iter().map(|(_, entry)| entry).collect();
+        let mut forces: Vec<_> = voice.view.forces_on_map().collect();
+        forces.sort_by_key(|force| force.id.kind == ForceKind::Detachment);
+        for force in forces {
+            let entries = self.choices(force, &draft.sheet);
             let parts = (0..).zip(entries.chunks(MOST_ENTRIES));
             menus.extend(parts.map(|(part, entries)| Choices { force: force.id, part, entries: entries.into() }));
         }
@@ -81,7 +109,8 @@ impl Screens<'_> {
         ]));
         for Choices { force, part, entries } in menus.iter().skip(usize::from(page) * MOST_MENUS).take(MOST_MENUS) {
             let at = voice.at(voice.view.force(*force).and_then(|own| own.force.at()));
-            let prompt = format!("{} for {}{at}", if *part == 0 { "Order" } else { "More orders" }, force_name(*force));
+            let prompt =
+                format!("{} for {}{at}", if *part == 0 { "Order" } else { "More orders" }, voice.force(*force));
             message = message.menu(&prompt, entries, |_| self.control(Action::Give(page, *force, *part)));
         }
         let next = (page + 1) % pages;
@@ -89,7 +118,7 @@ impl Screens<'_> {
             Some(self.ready_button(draft.ready)),
             (pages > 1).then(|| self.button(&format!("Next forces ({}/{pages})", page + 1), Action::Sheet(next))),
             (!offers::decrees(voice.rules, voice.view).is_empty())
-                .then(|| self.button("Other orders", Action::Decrees)),
+                .then(|| self.button(self.decrees_title(), Action::Decrees(0))),
             Some(self.button("Suggest orders", Action::Suggest(Temper::Moderate))),
         ];
         message.buttons(buttons.into_iter().flatten()).picture(self.scene(&draft.sheet))
@@ -102,21 +131,44 @@ impl Screens<'_> {
         }
     }
 
-    /// The orders of the realm as a whole. Picking one that is on the sheet takes it off.
-    pub fn decrees(&self, sheet: &Sheet) -> Message {
-        let voice = self.voice;
-        let entry = |decree| {
-            let undo = if sheet.decrees.contains(&decree) { "Cancel: " } else { "" };
-            let typed = notation::write(voice.rules, voice.view, Instruction::Decree(decree));
+    fn decrees_title(&self) -> &'static str {
+        if self.voice.rules.currency().is_some() { "Buy and build" } else { "Other orders" }
+    }
+
+    /// The orders of the realm as a whole that its purse allows, by section. Picking one that is on the sheet takes it off.
+    pub fn decrees(&self, sheet: &Sheet, page: u8) -> Message {
+        let (voice, rules, view) = (self.voice, self.voice.rules, self.voice.view);
+        let mut open = offers::decrees(rules, view);
+        open.retain(|&it| !sheet.decrees.contains(&it) && offers::admits(rules, view, sheet, Instruction::Decree(it)));
+        let entry = |undo: &str, decree: Decree| {
+            let typed = notation::write(rules, view, Instruction::Decree(decree));
             Entry::new(&format!("{undo}{}", voice.decree(decree)), typed)
+                .detail(&voice.decree_detail(decree.parts().verb))
         };
-        let entries: Vec<_> = offers::decrees(voice.rules, voice.view).into_iter().map(entry).collect();
-        let text = stack([
-            "## Other orders\nThese use up no force's turn.".into(),
+        let mut sections = BTreeMap::<_, Vec<_>>::new();
+        sheet.decrees.iter().for_each(|&it| sections.entry(None).or_default().push(entry("Cancel: ", it)));
+        open.into_iter().for_each(|it| sections.entry(Some(it.parts().group)).or_default().push(entry("", it)));
+        let titled = |(group, entries): (&Option<Group>, &Vec<Entry>)| {
+            let title = group.map_or("Take an order back", Group::title);
+            entries.chunks(MOST_ENTRIES).map(|part| (title, part.to_vec())).collect::<Vec<_>>()
+        };
+        let menus: Vec<_> = sections.iter().flat_map(titled).collect();
+        let pages = menus.len().div_ceil(MOST_MENUS).clamp(1, u8::MAX.into()) as u8;
+        let page = page.min(pages - 1);
+        let mut message = Message::new(stack([
+            format!("## {}\nThese use up no force's turn.", self.decrees_title()),
             bullets(sheet.decrees.iter().map(|&decree| voice.decree(decree))),
-        ]);
-        let message = Message::new(text).menu("Other orders", &entries, |part| self.control(Action::Decree(part)));
-        message.buttons([self.button("Back to the sheet", Action::Sheet(0))])
+            voice
+                .budget(sheet)
+                .map(|budget| format!("{budget} What you cannot afford is not listed."))
+                .unwrap_or_default(),
+        ]));
+        for (index, (title, entries)) in (0..).zip(menus.iter().skip(usize::from(page) * MOST_MENUS).take(MOST_MENUS)) {
+            message = message.menu(title, entries, |_| self.control(Action::Decree(page, index)));
+        }
+        let more = (pages > 1)
+            .then(|| self.button(&format!("More ({}/{pages})", page + 1), Action::Decrees((page + 1) % pages)));
+        message.buttons(std::iter::once(self.button("Back to the sheet", Action::Sheet(0))).chain(more))
     }
 
     pub fn suggestion(&self, sheet: &Sheet, temper: Temper) -> Message {

@@ -57,7 +57,7 @@ pub fn games(label: &str, count: usize, turns: u32) -> impl Iterator<Item = Game
             let options = book.options.keys().enumerate().filter(|(bit, _)| number >> (bit % 3) & 1 == 0);
             let options = options.map(|(_, name)| name.clone()).collect();
             let fog = Some(if number == 0 { book.fog } else { Fog::ALL[(number + 1) % 3] });
-            let variant = Variant { fog, options, last_turn: Some(turns), points: None };
+            let variant = Variant { fog, options, last_turn: Some(turns), ..Variant::default() };
             let (seats, random) = (2 + (number + 2) % if nth == 0 { 7 } else { 4 }, usize::from(number % 5 == 4));
             println!("game {number} of `{label}`: {name}, {seats} players, {variant:?}");
             Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))

@@ -36,7 +36,7 @@ pub(super) fn apply_results(gm: &mut Gm) {
 
 fn behind_walls(gm: &Gm) -> Vec<(ForceId, TerritoryId)> {
     let within = |force: &Force| if let Place::Inside(at) = force.place { Some((force.id, at)) } else { None };
-    gm.state.world.forces.values().filter_map(within).collect()
+    gm.state.world.forces.values().filter(|force| !force.frozen).filter_map(within).collect()
 }
 
 /// Lets a banner out if its siege is over, or sends it away if the walls are no longer a friend's.

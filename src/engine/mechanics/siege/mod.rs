@@ -186,6 +186,7 @@ fn lift_abandoned(gm: &mut Gm) {
     for (at, Siege { besieger, .. }) in gm.state.mechanics.siege.clone() {
         let world = &gm.state.world;
         let present = world.forces.get(&besieger).and_then(Force::afield) == Some(at) && !gm.state.is_leaving(besieger);
+        let present = present || gm.state.club.is_frozen(at);
         if !present || !gm.rules.mechanics.walled(&world[at]) || world.friendly_land(besieger.realm, at) {
             close(gm, at);
             tell_both_sides(gm, at, besieger.realm, &Fact::SiegeEnded { at });

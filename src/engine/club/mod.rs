@@ -1,0 +1,254 @@
+//! What keeps a club's campaign alive: a game for everyone, a contest to the end, and battles that can wait a week.
+//!
+//! These are settings over any rulebook rather than mechanics of one, so the turn calls them at its stages' edges.
+
+mod arrivals;
+mod league;
+mod pairing;
+mod postponed;
+mod raids;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::league::Record;
+pub use self::pairing::Prospect;
+pub(super) use self::pairing::{Task, arrange};
+use super::battle::{Battle, Verdict};
+use super::decisions::{Answer, Question, Word};
+use super::events::{Fact, Hindrance};
+use super::gm::Gm;
+use super::ids::{BattleId, RealmId, TerritoryId};
+use super::rulebook::Scenario;
+use super::state::{Stage, State};
+use super::turn::Refusal;
+
+pub const RAID: &str = "raid";
+pub const FINALE: &str = "finale";
+
+/// A rulebook's `[club]` table. Without one, everything is off.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Club {
+    /// Realms begin touching, with their forces on the frontier.
+    pub quick_start: bool,
+    /// How many games a player has in a turn. The bot fights the rest. With 0 there is no limit.
+    pub games_each: u8,
+    /// Idle players command forces that have no player, or are paired in raids.
+    pub raids: bool,
+    /// A siege ends in an assault on its second turn.
+    pub assaults: bool,
+    /// A battle at so many to one is a quick battle unless someone asks to play it. With 0 none is.
+    pub hopeless: u8,
+    pub short_briefs: bool,
+    /// The most, in percent, by which an army may outpoint its opponent on the table. With 0 there is no cap.
+    pub lead_cap: u16,
+    /// Games played and won count in the standings.
+    pub league: bool,
+    /// What the last two in the standings add to their next battle, in percent of a new army.
+    pub underdog: u16,
+    /// A realm that falls comes back.
+    pub second_chance: bool,
+    /// The last turn is one game for everyone.
+    pub finale: bool,
+    pub scores: Scores,
+    /// Each brief names one of each, if there are any.
+    pub missions: Vec<String>,
+    pub twists: Vec<String>,
+    /// The raid and the finale, which rulebooks lack.
+    pub scenarios: BTreeMap<String, Scenario>,
+}
+
+/// What a game adds in the standings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Scores {
+    pub played: u8,
+    pub won: u8,
+    /// On top of those, for each player on the finale's winning side.
+    pub finale: u8,
+}
+
+/// What everyone may know of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Noticeboard {
+    pub records: BTreeMap<RealmId, Record>,
+    /// Those who have the bonus this turn.
+    pub underdogs: BTreeSet<RealmId>,
+    /// Nothing enters their land until this turn is over.
+    pub protected: BTreeMap<RealmId, u32>,
+    /// How this turn's games are set up.
+    pub tables: BTreeMap<BattleId, Seating>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seating {
+    /// Players with no force in the battle, each with the side that they play on.
+    pub guests: BTreeMap<RealmId, RealmId>,
+    /// Realms in the battle whose own players are not at this table.
+    pub replaced: BTreeSet<RealmId>,
+    pub mission: Option<String>,
+    pub twist: Option<String>,
+    /// It has been put off once, and cannot be again.
+    pub postponed: bool,
+    /// The side that conceded or did not come.
+    pub forfeit: Option<RealmId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ledger {
+    pub board: Noticeboard,
+    /// Realms with nobody to come to the table.
+    pub absent: BTreeSet<RealmId>,
+    /// Battles that wait for the next turn, with their briefs as they were.
+    pub postponed: Vec<Battle>,
+    /// This turn's battles are set, but not yet announced.
+    pub(super) pairing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClubInput {
+    /// Says which realms have nobody to come to the table.
+    Absent(BTreeSet<RealmId>),
+    Postpone(BattleId),
+    /// One side of two gives the battle up, or did not come.
+    Forfeit(BattleId, RealmId),
+    /// Founds a realm of this name.
+    Admit(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClubFact {
+    Postponed {
+        battle: BattleId,
+        sides: Vec<RealmId>,
+    },
+    /// A side of a postponed battle had no force left to fight it with.
+    Lapsed(BattleId),
+    Forfeited {
+        battle: BattleId,
+        by: RealmId,
+    },
+    MustAssault(TerritoryId),
+    /// A raid's winner found no open land next to its own.
+    NoSpoils,
+    Arrived {
+        realm: RealmId,
+        returning: bool,
+    },
+}
+
+nest!(Fact { Club(ClubFact) });
+
+impl Club {
+    /// The same numbers and texts, with everything switched off.
+    pub fn switched_off(&self) -> Self {
+        Self { scores: self.scores, twists: self.twists.clone(), scenarios: self.scenarios.clone(), ..Self::default() }
+    }
+
+    pub(super) fn faults(&self) -> Vec<String> {
+        let needed = [(self.raids, RAID), (self.finale, FINALE)];
+        let missing = needed.into_iter().filter(|&(on, name)| on && !self.scenarios.contains_key(name));
+        missing.map(|(_, name)| format!("[club] needs [club.scenarios.{name}]")).collect()
+    }
+}
+
+impl Ledger {
+    pub fn is_frozen(&self, at: TerritoryId) -> bool {
+        self.postponed.iter().any(|battle| battle.at == at && battle.is_on_the_map())
+    }
+
+    /// Whether something that happens next turn may yet change the realm's fate.
+    pub(super) fn awaits(&self, realm: RealmId) -> bool {
+        self.postponed.iter().any(|battle| battle.side(realm).is_some() && battle.is_on_the_map())
+    }
+}
+
+impl State {
+    /// Whether a realm may neither enter a territory nor take it.
+    pub(super) fn is_closed(&self, at: TerritoryId, to: RealmId) -> bool {
+        let sheltered = |owner| self.club.board.protected.contains_key(&owner) && !self.world.friends(owner, to);
+        self.club.is_frozen(at) || self.world[at].owner.is_some_and(sheltered)
+    }
+}
+
+pub(super) fn take(gm: &mut Gm, input: &ClubInput) -> Result<(), Refusal> {
+    match *input {
+        ClubInput::Absent(ref realms) => gm.state.club.absent.clone_from(realms),
+        ClubInput::Postpone(id) => postponed::put_off(gm, id)?,
+        ClubInput::Admit(ref name) => arrivals::admit(gm, name)?,
+        ClubInput::Forfeit(id, by) => {
+            let battle = gm.state.open_battles().find(|battle| battle.id == id).ok_or(Refusal::NotOpen)?;
+            let winner = match &battle.sides[..] {
+                [loser, winner] | [winner, loser] if loser.realm == by => winner.realm,
+                _ => return Err(Refusal::NotASide),
+            };
+            gm.state.club.board.tables.entry(id).or_default().forfeit = Some(by);
+            gm.announce(ClubFact::Forfeited { battle: id, by });
+            gm.settle_battle(id, Some(Verdict::Won(winner, Default::default())))?;
+        }
+    }
+    Ok(())
+}
+
+/// Acts as a stage opens, ahead of the mechanics.
+pub(super) fn before(stage: Stage, gm: &mut Gm) {
+    match stage {
+        Stage::Open if gm.state.turn == 0 => arrivals::start_quickly(gm),
+        // With no last turn, a realm that came back before the count would keep anyone from ever winning.
+        Stage::Open if gm.rules.last_turn.is_none() => arrivals::bring_back(gm),
+        Stage::Victory if gm.rules.last_turn.is_some_and(|last| gm.state.turn < last) => arrivals::bring_back(gm),
+        Stage::Orders => {
+            let (turn, board) = (gm.state.turn, &mut gm.state.club.board);
+            board.protected.retain(|_, last| *last >= turn);
+            board.tables.clear();
+            league::name_underdogs(gm);
+        }
+        Stage::Move(_) => bar_the_way(gm),
+        Stage::Losses => {
+            league::record_games(gm);
+            // Mechanics know nothing of games that are off the map.
+            let (on_the_map, off) = std::mem::take(&mut gm.state.battles).into_iter().partition(Battle::is_on_the_map);
+            gm.state.battles = on_the_map;
+            gm.state.fought.extend::<Vec<_>>(off);
+        }
+        Stage::Upkeep => raids::pay_out(gm),
+        _ => {}
+    }
+}
+
+/// Acts once the mechanics have opened a stage.
+pub(super) fn after(stage: Stage, gm: &mut Gm) {
+    if stage != Stage::Contact || !gm.rules.club.assaults {
+        return;
+    }
+    for index in 0..gm.state.decisions.len() {
+        let decision = &mut gm.state.decisions[index];
+        let besieged = decision.subject.at.filter(|&at| gm.state.world[at].besieged);
+        let assault = Some(Answer::Chose(Word::Assault.into()));
+        if let Some(at) = besieged.filter(|_| decision.question == Question::Besiege && decision.answer != assault) {
+            decision.answer = assault;
+            let realm = decision.id.realm;
+            gm.tell(realm, ClubFact::MustAssault(at));
+        }
+    }
+}
+
+/// Stops each force whose next step is into a territory that is closed to it.
+fn bar_the_way(gm: &mut Gm) {
+    let state = &gm.state;
+    let steps = state
+        .deeds
+        .iter()
+        .filter_map(|(&id, deed)| Some((id, state.world.forces.get(&id)?.at()?, *deed.path.first()?)));
+    for (force, at, toward) in
+        steps.filter(|&(id, _, to)| id.is_banner() && state.is_closed(to, id.realm)).collect::<Vec<_>>()
+    {
+        gm.state.deed(force).path.clear();
+        gm.tell(force.realm, Fact::Stayed { force, at, toward, cause: Hindrance::Closed });
+    }
+}

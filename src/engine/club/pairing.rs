@@ -1,0 +1,193 @@
+//! Which of a turn's battles are played on a table, and by whom. The bot fights the rest.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{league, postponed, raids};
+use crate::engine::battle::Battle;
+use crate::engine::decisions::{Choice, Question, Word};
+use crate::engine::dice::Subject;
+use crate::engine::gm::Gm;
+use crate::engine::ids::{BattleId, DecisionId, RealmId, TerritoryId};
+use crate::engine::points::Points;
+
+/// A battle that a player may pick as their game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prospect {
+    pub at: TerritoryId,
+    pub rivals: Vec<RealmId>,
+    pub own: Points,
+    /// The largest rival's, unless the rules keep that secret.
+    pub theirs: Option<Points>,
+    pub hopeless: bool,
+}
+
+/// Waits for the players' picks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::engine) struct Task(Vec<DecisionId>);
+
+/// Called once every side's points are fixed. It ends by announcing the battles.
+pub(in crate::engine) fn arrange(gm: &mut Gm) {
+    // A battle that follows from another is played by those who are already at its table.
+    if !gm.state.fought.is_empty() {
+        return announce(gm, &BTreeSet::new());
+    }
+    postponed::resume(gm);
+    let club = &gm.rules.club;
+    if club.games_each == 0 && club.hopeless == 0 && !club.raids && !club.finale {
+        return announce(gm, &BTreeSet::new());
+    }
+    let mut task = Task::default();
+    for realm in present(gm).into_iter().filter(|_| !is_finale(gm)).collect::<Vec<_>>() {
+        let mut own: Vec<_> = gm.state.battles.iter().filter(|battle| battle.side(realm).is_some()).collect();
+        let (booked, limit) = (own.iter().filter(|battle| is_booked(gm, battle)).count(), limit(gm));
+        own.retain(|battle| !is_booked(gm, battle) && !battle.wants_a_commander());
+        own.sort_by_key(|battle| (lopsidedness(battle), battle.at));
+        let prospects: Vec<_> = own.iter().map(|battle| prospect(gm, battle, realm)).collect();
+        let fair = prospects.iter().filter(|prospect| !prospect.hopeless).count();
+        if booked < limit && (booked + fair > limit || (fair < prospects.len() && booked + fair < limit)) {
+            let mut choices: Vec<_> = prospects.iter().map(|prospect| Choice::Territory(prospect.at)).collect();
+            choices.splice(..0, (booked + fair < limit).then_some(Word::None.into()));
+            task.0.push(gm.ask(realm, realm.into(), Question::Game(prospects), choices));
+        }
+    }
+    if task.0.is_empty() {
+        task.run(gm);
+    } else {
+        gm.state.club.pairing = true;
+        gm.then(task);
+    }
+}
+
+fn limit(gm: &Gm) -> usize {
+    Some(gm.rules.club.games_each.into()).filter(|&games| games > 0).unwrap_or(usize::MAX)
+}
+
+/// The realms whose players come to the table.
+fn present(gm: &Gm) -> Vec<RealmId> {
+    gm.state.world.living().into_iter().filter(|realm| !gm.state.club.absent.contains(realm)).collect()
+}
+
+fn is_finale(gm: &Gm) -> bool {
+    gm.rules.club.finale && gm.rules.last_turn.is_some_and(|last| gm.state.turn >= last) && present(gm).len() > 1
+}
+
+/// A postponed battle is played whatever else there is.
+fn is_booked(gm: &Gm, battle: &Battle) -> bool {
+    gm.state.club.board.tables.get(&battle.id).is_some_and(|table| table.postponed)
+}
+
+/// The largest side's points, in percent of the next largest's.
+fn lopsidedness(battle: &Battle) -> u64 {
+    let mut totals: Vec<u64> = battle.sides.iter().map(|side| side.total().max(1).into()).collect();
+    totals.sort_by_key(|&total| Reverse(total));
+    totals[0] * 100 / totals.get(1).unwrap_or(&totals[0])
+}
+
+fn is_hopeless(gm: &Gm, battle: &Battle) -> bool {
+    gm.rules.club.hopeless > 0 && lopsidedness(battle) >= u64::from(gm.rules.club.hopeless) * 100
+}
+
+fn prospect(gm: &Gm, battle: &Battle, realm: RealmId) -> Prospect {
+    let (own, rivals): (Vec<_>, Vec<_>) = battle.sides.iter().partition(|side| Some(*side) == battle.side(realm));
+    Prospect {
+        at: battle.at,
+        rivals: rivals.iter().map(|side| side.realm).collect(),
+        own: own.iter().map(|side| side.total()).sum(),
+        theirs: rivals.iter().map(|side| side.total()).max().filter(|_| !gm.rules.hides_totals()),
+        hopeless: is_hopeless(gm, battle),
+    }
+}
+
+impl Task {
+    pub fn run(self, gm: &mut Gm) {
+        gm.state.club.pairing = false;
+        let picks: Vec<_> = self.0.iter().filter_map(|&id| gm.choice(id)).collect();
+        let votes = |battle: &Battle| picks.iter().filter(|&pick| *pick == Choice::Territory(battle.at)).count();
+        let (finale, limit, present) = (is_finale(gm), limit(gm), present(gm));
+        let mut quick: BTreeSet<_> = gm.state.battles.iter().map(|battle| battle.id).collect();
+        let mut wanted: Vec<Battle> = gm.state.battles.clone();
+        wanted.retain(|it| {
+            is_booked(gm, it) || (!finale && !it.wants_a_commander() && (votes(it) > 0 || !is_hopeless(gm, it)))
+        });
+
+        // The battles that most players want come first, and then the most even.
+        let (mut games, mut short) = (BTreeMap::<RealmId, usize>::new(), Vec::new());
+        loop {
+            let ranked = wanted
+                .iter()
+                .enumerate()
+                .map(|(index, it)| (index, (!is_booked(gm, it), Reverse(votes(it)), lopsidedness(it))));
+            let Some(index) = gm.least("pairing", Subject::default(), ranked.collect::<Vec<_>>()) else { break };
+            let battle = wanted.remove(index);
+            let players: Vec<_> = battle.players().into_iter().filter(|realm| present.contains(realm)).collect();
+            let free =
+                is_booked(gm, &battle) || players.iter().all(|realm| games.get(realm).is_none_or(|&had| had < limit));
+            if free && (players.len() == battle.players().len() || !gm.rules.club.raids || is_booked(gm, &battle)) {
+                players.into_iter().for_each(|realm| *games.entry(realm).or_default() += 1);
+                quick.remove(&battle.id);
+            } else {
+                short.push(battle);
+            }
+        }
+        if finale {
+            raids::finale(gm, &present);
+        } else if gm.rules.club.raids {
+            let mut idle: Vec<_> = present.into_iter().filter(|realm| !games.contains_key(realm)).collect();
+            for battle in short {
+                if find_commanders(gm, &battle, &mut idle) {
+                    quick.remove(&battle.id);
+                }
+            }
+            raids::pair(gm, idle, &quick);
+        }
+        announce(gm, &quick);
+    }
+}
+
+/// Seats idle players at a battle whose own cannot all come: for natives, a garrison, or a realm with no player.
+/// Says whether every side now has someone.
+fn find_commanders(gm: &mut Gm, battle: &Battle, idle: &mut Vec<RealmId>) -> bool {
+    let (own, replaced): (Vec<_>, Vec<_>) = battle.players().into_iter().partition(|realm| idle.contains(realm));
+    let manned = |side: RealmId| own.iter().any(|&realm| battle.played_by(realm).is_some_and(|it| it.realm == side));
+    let empty: Vec<_> = battle.sides.iter().filter(|side| !manned(side.realm)).collect();
+    let lendable = empty.iter().all(|side| side.force.is_none() || gm.state.club.absent.contains(&side.realm));
+    let mut spare: Vec<_> = idle.iter().copied().filter(|realm| !own.contains(realm)).collect();
+    // Someone's ally would not play to win against them.
+    spare.retain(|&realm| own.iter().all(|&player| !gm.state.world.friends(realm, player)));
+    if own.is_empty() || !lendable || spare.len() < empty.len() {
+        return false;
+    }
+    let mut guests = BTreeMap::new();
+    for side in empty {
+        let Some(guest) = raids::odd_one(gm, &spare) else { continue };
+        spare.retain(|&realm| realm != guest);
+        guests.insert(guest, side.realm);
+    }
+    idle.retain(|realm| !own.contains(realm) && !guests.contains_key(realm));
+    let table = gm.state.club.board.tables.entry(battle.id).or_default();
+    (table.guests, table.replaced) = (guests, replaced.into_iter().collect());
+    true
+}
+
+fn announce(gm: &mut Gm, quick: &BTreeSet<BattleId>) {
+    let rules = gm.rules;
+    let played: Vec<_> =
+        gm.state.battles.iter().enumerate().filter(|(_, it)| !quick.contains(&it.id)).map(|(at, _)| at).collect();
+    for index in played {
+        let (id, at) = (gm.state.battles[index].id, gm.state.battles[index].at);
+        if !is_booked(gm, &gm.state.battles[index]) {
+            league::handicap(rules, &mut gm.state.club.board, &mut gm.state.battles[index]);
+        }
+        let twists = if rules.club.short_briefs { &rules.club.twists[..] } else { &[] };
+        let mission = gm.pick("mission", at, &Vec::from_iter(&rules.club.missions)).cloned();
+        let twist = gm.pick("twist", at, &Vec::from_iter(twists)).cloned();
+        if mission.is_some() || twist.is_some() {
+            let table = gm.state.club.board.tables.entry(id).or_default();
+            (table.mission, table.twist) = (mission, twist);
+        }
+    }
+    gm.proclaim_battles(quick);
+}

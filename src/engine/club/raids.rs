@@ -1,0 +1,111 @@
+//! Games that the map did not bring about: raids between idle players, and the finale.
+
+use std::collections::BTreeSet;
+
+use super::{ClubFact, FINALE, RAID, league};
+use crate::engine::battle::{Battle, Side, Stake};
+use crate::engine::dice::Subject;
+use crate::engine::gm::Gm;
+use crate::engine::ids::{BattleId, RealmId, TerritoryId};
+use crate::engine::points::{Contribution, Source};
+
+/// Whoever has been the odd one out least often, and now is once more.
+pub(super) fn odd_one(gm: &mut Gm, among: &[RealmId]) -> Option<RealmId> {
+    let records = &gm.state.club.board.records;
+    let ranked: Vec<_> =
+        among.iter().map(|&realm| (realm, records.get(&realm).map_or(0, |record| record.odd))).collect();
+    let odd = gm.least("odd-one-out", Subject::default(), ranked)?;
+    gm.state.club.board.records.entry(odd).or_default().odd += 1;
+    Some(odd)
+}
+
+/// Pairs those who have met least. An odd player joins a raid as a third, or else the smaller side of a battle.
+pub(super) fn pair(gm: &mut Gm, mut idle: Vec<RealmId>, quick: &BTreeSet<BattleId>) {
+    let odd = if idle.len() % 2 == 1 { odd_one(gm, &idle) } else { None };
+    idle.retain(|&realm| Some(realm) != odd);
+    let mut raids = Vec::new();
+    while let Some(first) = gm.pick("raid", Subject::default(), &idle) {
+        idle.retain(|&realm| realm != first);
+        let met = |other| gm.state.club.board.records.get(&first).and_then(|record| record.met.get(&other).copied());
+        let ranked: Vec<_> = idle.iter().map(|&other| (other, met(other))).collect();
+        let Some(second) = gm.least("raid", first, ranked) else { break };
+        idle.retain(|&realm| realm != second);
+        raids.push(vec![first, second]);
+    }
+    match (odd, raids.last_mut()) {
+        (Some(odd), Some(raid)) => raid.push(odd),
+        (Some(odd), None) => join_a_game(gm, odd, quick),
+        (None, _) => {}
+    }
+    raids.into_iter().for_each(|realms| declare(gm, RAID, &realms));
+}
+
+fn join_a_game(gm: &mut Gm, guest: RealmId, quick: &BTreeSet<BattleId>) {
+    let games = gm.state.battles.iter().filter(|battle| !quick.contains(&battle.id));
+    // Which side is the smaller may be a secret, and then a die picks one.
+    let size = |side: &Side| if gm.rules.hides_totals() { 0 } else { side.total() };
+    let places: Vec<_> =
+        games.flat_map(|battle| battle.sides.iter().map(|side| ((battle.id, side.realm), size(side)))).collect();
+    if let Some((battle, side)) = gm.least("odd-one-out", guest, places) {
+        gm.state.club.board.tables.entry(battle).or_default().guests.insert(guest, side);
+    }
+}
+
+/// The first two in the standings lead the sides, and the rest join them in the order 2, 1, 1, 2, 2 and so on.
+pub(super) fn finale(gm: &mut Gm, present: &[RealmId]) {
+    let ranked: Vec<_> =
+        league::table(gm).into_iter().map(|(realm, _)| realm).filter(|it| present.contains(it)).collect();
+    let Some((leaders, rest)) = ranked.split_at_checked(2) else { return };
+    declare(gm, FINALE, leaders);
+    let guests =
+        rest.iter().enumerate().map(|(place, &realm)| (realm, leaders[usize::from(matches!(place % 4, 0 | 3))]));
+    let Some(battle) = gm.state.battles.last_mut() else { return };
+    // The sides are level even if one has a player more.
+    for side in &mut battle.sides {
+        side.points[0].points = gm.rules.banner_points.saturating_mul(ranked.len().div_ceil(2) as u32);
+    }
+    gm.state.club.board.tables.entry(battle.id).or_default().guests = guests.collect();
+}
+
+/// Each side brings a new army's points. It is fought on the defender's land nearest to the attacker's.
+fn declare(gm: &mut Gm, scenario: &str, realms: &[RealmId]) {
+    let (map, state) = (&gm.rules.map, &gm.state);
+    let steps = state.world[realms[1]].capital.map(|capital| map.steps_by_land(capital)).unwrap_or_default();
+    let free = map.ids().filter(|&at| map[at].terrain.is_land() && state.battles.iter().all(|battle| battle.at != at));
+    let rank =
+        |at: TerritoryId| (state.world[at].owner != Some(realms[0]), steps.get(&at).copied().unwrap_or(u32::MAX));
+    let ranked: Vec<_> = free.map(|at| (at, rank(at))).collect();
+    let Some(at) = gm.least("raid-site", realms[0], ranked) else { return };
+    let points = vec![Contribution { points: gm.rules.banner_points, source: Source::Banner }];
+    let sides = realms.iter().map(|&realm| Side { points: points.clone(), ..Side::new(realm, None) });
+    gm.declare(at, Stake::Raid, scenario, sides.collect());
+}
+
+/// A raid's winner takes one open territory next to its own: a loser's if it can, else one that nobody owns.
+pub(super) fn pay_out(gm: &mut Gm) {
+    let mut raids: Vec<Battle> = gm.state.fought.iter().filter(|battle| battle.scenario == RAID).cloned().collect();
+    // Two winners may want the same territory.
+    while let Some(index) = gm.pick("spoils", Subject::default(), &Vec::from_iter(0..raids.len())) {
+        let raid = raids.remove(index);
+        let Some(winner) = raid.winner().filter(|&winner| !gm.state.world[winner].out) else { continue };
+        let (rules, state) = (gm.rules, &gm.state);
+        let (world, held) = (&state.world, state.world.garrisoned());
+        let theirs = |at: TerritoryId| {
+            world[at].owner.is_some_and(|owner| raid.side(owner).is_some() && !world.friends(owner, winner))
+        };
+        let open = |at: TerritoryId| {
+            let bare = world[at].settlement.is_none() && !rules.mechanics.is_prize(rules, at, &world[at]);
+            bare && rules.map[at].terrain.is_habitable() && !held.contains(&at) && !state.is_closed(at, winner)
+        };
+        let near: BTreeSet<_> = world.lands_of(winner).flat_map(|(at, _)| rules.map.land_neighbours(at)).collect();
+        let spoils = near.into_iter().filter(|&at| open(at) && (theirs(at) || world[at].owner.is_none()));
+        let ranked: Vec<_> = spoils.map(|at| (at, (!theirs(at), at != raid.at))).collect();
+        match gm.least("spoils", winner, ranked) {
+            Some(at) => {
+                gm.state.world[at].explored = true;
+                gm.capture(at, winner);
+            }
+            None => gm.tell(winner, ClubFact::NoSpoils),
+        }
+    }
+}
