@@ -5,7 +5,30 @@
 mod sample;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use warcouncil::internals::present::picture::draw;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+use warcouncil::internals::present::picture::{draw, png, svg};
+
+/// Both sides end with the same PNG encoder. The SVG is written beforehand, with its text as outlines already.
+fn against_resvg(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("a player's map of 150 hexes");
+    group.sample_size(20);
+    let maps = (0..=255).map(|seed| sample::map(6, seed));
+    let map = maps.min_by_key(|map| map.territories.len().abs_diff(150)).unwrap();
+    assert_eq!(map.territories.len(), 150);
+    let scene = sample::private(&map);
+    let text = svg(&map, &scene).unwrap();
+    let afresh = || {
+        let tree = Tree::from_str(&text, &Options::default(), &Resolvers::default()).unwrap();
+        let size = tree.size().to_int_size();
+        let mut pixels = Pixmap::new(size.width(), size.height()).unwrap();
+        resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
+        png(&pixels).unwrap()
+    };
+    group.bench_function("as the bot draws it", |bencher| bencher.iter(|| draw(&map, &scene).unwrap()));
+    group.bench_function("the same SVG afresh with resvg", |bencher| bencher.iter(afresh));
+    group.finish();
+}
 
 fn pictures(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("pictures");
@@ -37,5 +60,5 @@ fn pictures(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, pictures);
+criterion_group!(benches, against_resvg, pictures);
 criterion_main!(benches);

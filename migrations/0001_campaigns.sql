@@ -85,6 +85,17 @@ CREATE TABLE reports (
 ) STRICT;
 CREATE INDEX reports_by_turn ON reports (campaign, turn);
 
+-- Players' own reports of their battles, each with perhaps a JPEG.
+CREATE TABLE stories (
+    campaign  INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    serial    INTEGER NOT NULL,
+    turn      INTEGER NOT NULL,
+    realm     INTEGER NOT NULL,
+    text      TEXT NOT NULL,
+    photo     BLOB,
+    PRIMARY KEY (campaign, serial)
+) STRICT;
+
 -- Messages that are owed. Those of one campaign and address go out in order, and are deleted once delivered.
 CREATE TABLE outbox (
     -- Never reused, since the nonce is made from it.

@@ -95,9 +95,10 @@ impl Campaign {
         if !table.iter().all(|other| claim.agreed.contains(&other.side)) {
             return say(format!("✅ You confirmed **{result}**. Another side has still to confirm."));
         }
+        let story = self.story_button(self.state.turn);
         self.apply([Input::Report(id, verdict)])?;
         let when = if self.phase() == Phase::Battles { "Once every battle of this turn is settled," } else { "So" };
-        say(format!("✅ The result is **{result}**. {when} {effect}"))
+        Ok(Message::new(format!("✅ The result is **{result}**. {when} {effect}")).buttons([story]).into())
     }
 
     pub(super) fn dispute(&mut self, player: Player) -> Answer {

@@ -50,6 +50,8 @@ impl Campaign {
                 let realm = self.player(user)?;
                 self.rename(realm, self.own_force(realm, &force)?, name)
             }
+            Command::Story { text, photo } => self.tell_story(user, None, text.as_deref(), photo.as_ref()),
+            Command::Chronicle => self.chronicle(),
             Command::Roll { table } => self.roll(user, &table, luck),
             Command::Map => self.map(user),
             Command::Realm => self.realm(self.realm_of(user)?),
@@ -82,6 +84,12 @@ impl Campaign {
             Action::Away => self.ask_how_long(self.player(user)?),
             Action::AwayFor(turns) => self.go_away(self.player(user)?, Some(turns.into()).filter(|_| turns > 0)),
             Action::Back => self.come_back(self.running().and(self.realm_of(user))?),
+            Action::RollMap => self.roll_map(user),
+            Action::DropMap => self.drop_map(user),
+            Action::ExportMap => self.export_map(user),
+            Action::Story(turn) => self.tell_story(user, Some(turn), input, None),
+            Action::Chronicle => self.chronicle(),
+            Action::ShareLetters(open) => self.share_letters(user, open),
             Action::Status => self.status(user),
             Action::Map => self.map(user),
             Action::Realm => self.realm(self.realm_of(user)?),

@@ -32,7 +32,7 @@ impl Command {
         match self {
             Self::Join { .. } | Self::Start | Self::Computers { .. } => Audience::Newcomer,
             Self::Gm(_) | Self::Handover { realm: Some(_), .. } => Audience::Organiser,
-            Self::Status | Self::Export | Self::Battles | Self::Rules { .. } => Audience::Anyone,
+            Self::Status | Self::Export | Self::Chronicle | Self::Battles | Self::Rules { .. } => Audience::Anyone,
             _ => Audience::Player,
         }
     }

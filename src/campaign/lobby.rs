@@ -12,7 +12,7 @@ use super::request::{Answer, Caller, Refused, Reply, Setup, refuse, say};
 use super::schedule::{self, Schedule, Time};
 use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
-use crate::engine::map::{Map, generate};
+use crate::engine::map::Map;
 use crate::engine::names::{self, fold};
 use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules, Variant};
 use crate::engine::ruler::{Ruler, Temper};
@@ -109,6 +109,8 @@ impl Campaign {
             calendar: Calendar::new(schedule, zone, now),
             fixtures: BTreeMap::new(),
             known_owners: Vec::new(),
+            map_rolls: 0,
+            stories: Default::default(),
             name,
             guild,
             secret,
@@ -303,7 +305,7 @@ impl Campaign {
                 "These rules have room for {most} realms, and there are {seats}. Use `/gm remove`."
             ));
         }
-        self.rules.map = generate::generate(&self.rules.book.map, seats, self.record.secret.derive("map").0);
+        self.rules.map = self.starting_map(seats)?;
         self.save_charter();
         self.plan_the_end();
         self.record.status = Status::Running;

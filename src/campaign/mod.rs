@@ -7,6 +7,7 @@ mod absence;
 mod archive;
 mod battles;
 pub mod calendar;
+mod chronicle;
 pub mod clock;
 mod diplomacy;
 mod dispatch;
@@ -16,6 +17,7 @@ mod finder;
 mod lobby;
 mod lookups;
 pub mod mail;
+pub mod maps;
 mod orders;
 mod organiser;
 mod oversight;
@@ -32,6 +34,7 @@ mod season;
 mod service;
 mod settings;
 mod storage;
+mod stories;
 pub mod suggest;
 mod table;
 pub mod throttle;
@@ -64,7 +67,7 @@ struct Campaign {
     record: Record,
     /// The rulebook's text.
     rulebook: String,
-    /// In a lobby the map is empty, and so is the state.
+    /// In a lobby the state is empty, and so is the map unless it is the club's own.
     rules: Rules,
     state: State,
     drafts: BTreeMap<RealmId, Draft>,

@@ -50,6 +50,7 @@ impl Campaign {
             Tool::Channel => self.move_channel(caller),
             Tool::Set { name, value } => self.settings(user, name.as_deref(), value.as_deref()),
             Tool::Season => self.open_set_up(user, false),
+            Tool::Map { file, picture } => self.choose_map(user, file.as_ref(), picture.as_ref()),
             Tool::Skip { date } => self.skip(user, date.as_deref()),
             Tool::Organiser(guest) => self.appoint(user, guest),
             Tool::Message { text } => self.message_all(user, &text),

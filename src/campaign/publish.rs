@@ -111,6 +111,12 @@ impl Campaign {
         self.record.known_owners = public.view.lands.iter().map(|land| land.owner).collect();
         self.file_report(turn, None, log);
         self.announce(gazette);
+        if ended {
+            self.publish_stories(turn);
+        }
+        if over {
+            self.publish_chronicle();
+        }
     }
 
     pub(super) fn standings(&self) -> String {

@@ -8,6 +8,7 @@ use super::absence::Attendance;
 use super::calendar::Calendar;
 use super::schedule::Time;
 use super::settings::Customs;
+use super::stories::Stories;
 use crate::engine::battle::Verdict;
 use crate::engine::dice::Secret;
 use crate::engine::ids::{BattleId, ForceId, RealmId};
@@ -46,6 +47,11 @@ pub struct Record {
     pub fixtures: BTreeMap<BattleId, Fixture>,
     /// Each territory's owner as the public was last told.
     pub known_owners: Vec<Option<RealmId>>,
+    /// How often the organiser asked for another map.
+    #[serde(default)]
+    pub map_rolls: u32,
+    #[serde(default)]
+    pub stories: Stories,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -89,6 +89,8 @@ pub enum Command {
     Roster { force: String, text: Option<String>, file: Option<Upload> },
     ClearRoster { force: String },
     Rename { force: String, name: String },
+    Story { text: Option<String>, photo: Option<Upload> },
+    Chronicle,
     Roll { table: String },
     Map,
     Realm,
@@ -130,6 +132,10 @@ pub enum Tool {
         value: Option<String>,
     },
     Season,
+    Map {
+        file: Option<Upload>,
+        picture: Option<Upload>,
+    },
     Skip {
         date: Option<String>,
     },
@@ -212,6 +218,7 @@ impl Request {
                     Command::Write { text: None }
                         | Command::Roster { text: None, file: None, .. }
                         | Command::Roll { .. }
+                        | Command::Story { text: None, photo: None }
                 )
             ),
         }

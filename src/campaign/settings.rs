@@ -10,7 +10,6 @@ use super::organiser::SWITCH;
 use super::record::Reports;
 use super::request::{Answer, Refused, refuse};
 use super::schedule::{self, Schedule};
-use crate::engine::map::Map;
 use crate::engine::names::{self, fold};
 use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules};
 use crate::engine::state::Phase;
@@ -234,7 +233,7 @@ impl Campaign {
         }
         self.record.variant.club = None;
         self.record.variant.options.retain(|name| book.options.contains_key(name));
-        self.rules = Rules::new(book, Map::default(), &self.record.variant);
+        self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.record.variant);
         self.save_charter();
         Ok(())
     }

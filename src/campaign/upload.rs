@@ -18,7 +18,6 @@ impl Upload {
     /// What Discord lets anyone attach.
     pub const MOST_BYTES: usize = 10 << 20;
 
-    #[allow(dead_code)]
     pub fn text(&self) -> Result<String, Refused> {
         crate::files::text(&self.bytes).map_err(|why| format!("I cannot read {}: {why}.", quote(&self.name)).into())
     }

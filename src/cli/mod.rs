@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backups;
+mod check;
 mod health;
 mod logging;
 
@@ -51,6 +52,8 @@ enum Command {
         /// A transcript to play instead
         file: Option<PathBuf>,
     },
+    /// Say what the bot understands of a file of your own, or every fault in it
+    Check(check::Args),
     /// Play a rule case, and say what happened and why
     Adjudicate { case: PathBuf },
     /// Print a rulebook as its player's reference
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
     let outcome = match command.unwrap_or(Command::Run) {
         Command::Run => settings().and_then(|settings| block_on(run(settings))),
         Command::Practice { file } => logging::start("error").and_then(|()| block_on(practice::run(file.as_deref()))),
+        Command::Check(args) => check::run(&args),
         Command::Adjudicate { case } => Ok(case::run(&case, &mut std::io::stdout())),
         Command::Rules { rulebook, json } => rules(&rulebook, json),
         Command::Simulate(args) => simulate::run(args),

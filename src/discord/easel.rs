@@ -27,7 +27,7 @@ pub struct Easel {
     /// Each person has one place in the queue, and the whole outbox has one for each core.
     people: Gates<UserId>,
     outbox: Semaphore,
-    blank: bool,
+    pub blank: bool,
 }
 
 impl Easel {
@@ -56,7 +56,8 @@ impl Easel {
             let _place = tokio::time::timeout(LONGEST_QUEUE, self.places.acquire()).await??;
             let draw = move || {
                 let png = if blank { one_pixel()? } else { picture::draw(&map, &scene)? };
-                anyhow::Ok(CreateAttachment::bytes(png, "map.png").description(picture::alt_text(&map, &scene)))
+                let name = if blank { "map.png" } else { picture::file_name(&map) };
+                anyhow::Ok(CreateAttachment::bytes(png, name).description(picture::alt_text(&map, &scene)))
             };
             PAINTERS.as_ref()?.spawn_blocking(draw).await?
         };

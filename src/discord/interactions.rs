@@ -199,7 +199,7 @@ impl<'a> Exchange<'a> {
         let mut parts = messages.into_iter().flat_map(Message::split);
         // A refusal leaves the pressed message as it is.
         if let Some(first) = (!(deferred && self.replaces && refused)).then(|| parts.next()).flatten() {
-            if deferred || first.picture.is_some() || first.file.is_some() {
+            if deferred || first.picture.is_some() || first.file.is_some() || first.enclosure.is_some() {
                 if !deferred {
                     self.defer().await?;
                 }
@@ -220,7 +220,8 @@ impl<'a> Exchange<'a> {
         for part in parts {
             let body = CreateInteractionResponseFollowup::new().content(&part.text).components(render::rows(&part));
             let body = body.allowed_mentions(render::mentions(&part)).ephemeral(hidden);
-            body.add_files(self.link.easel.for_reply(self.caller.user, &part, &map).await)
+            body.add_files(self.link.enclosure(&part).await)
+                .add_files(self.link.easel.for_reply(self.caller.user, &part, &map).await)
                 .execute(&self.http, (None, self.token))
                 .await?;
         }
@@ -231,7 +232,8 @@ impl<'a> Exchange<'a> {
     async fn fill_in(&self, message: &Message, map: &Map) -> serenity::Result<()> {
         let body = EditInteractionResponse::new().content(&message.text).components(render::rows(message));
         let body = body.allowed_mentions(render::mentions(message));
-        let attachments = self.link.easel.for_reply(self.caller.user, message, map).await;
+        let mut attachments = self.link.easel.for_reply(self.caller.user, message, map).await;
+        attachments.extend(self.link.enclosure(message).await);
         let bare = (!attachments.is_empty()).then(|| body.clone().clear_attachments());
         let whole = body.attachments(attachments.into_iter().fold(EditAttachments::new(), EditAttachments::add));
         match (whole.execute(&self.http, self.token).await, bare) {

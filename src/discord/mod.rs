@@ -3,6 +3,7 @@
 mod commands;
 pub mod courier;
 mod easel;
+mod enclosures;
 mod errands;
 mod failure;
 mod http;

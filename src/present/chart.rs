@@ -43,6 +43,7 @@ impl Voice<'_> {
             tokens: own.chain(foreign).collect(),
             arrows: arrows.collect(),
             season: economy::date(self.rules, view.turn).map(|date| season(date.season)),
+            grid: false,
         }
     }
 

@@ -109,6 +109,13 @@ pub enum Action {
     Flip(u8),
     /// The first step to undo.
     Rewind(i64),
+    RollMap,
+    DropMap,
+    ExportMap,
+    /// Of this turn.
+    Story(u32),
+    Chronicle,
+    ShareLetters(bool),
 }
 
 impl Control {
@@ -131,6 +138,8 @@ impl Action {
                 | Accept(_)
                 | Decline(_)
                 | SetUp(_)
+                | RollMap
+                | DropMap
                 | Flip(_)
                 | Sheet(_)
                 | Give(..)
@@ -145,7 +154,10 @@ impl Action {
 
     /// Whether pressing it opens a form, which Discord allows only as the first response.
     pub fn opens_form(self) -> bool {
-        matches!(self, Self::Join | Self::Write | Self::Fill(_) | Self::List(_) | Self::Date(_) | Self::Letter(_))
+        matches!(
+            self,
+            Self::Join | Self::Write | Self::Fill(_) | Self::List(_) | Self::Date(_) | Self::Letter(_) | Self::Story(_)
+        )
     }
 
     /// Whether a rewind retires it.

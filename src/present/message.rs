@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::control::Control;
+use super::control::{CampaignId, Control};
 use super::picture::scene::Scene;
 use super::text::{clip, fitting, length, plain};
 
@@ -22,6 +22,7 @@ pub struct Message {
     /// Drawn when the message is sent.
     pub picture: Option<Scene>,
     pub file: Option<File>,
+    pub enclosure: Option<Enclosure>,
     pub rows: Vec<Row>,
     /// The only mentions in the text that notify anyone.
     pub pings: Vec<UserId>,
@@ -33,6 +34,15 @@ pub struct Message {
 pub struct File {
     pub name: String,
     pub text: String,
+}
+
+/// A file that is fetched or made when the message is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Enclosure {
+    /// By its story's serial.
+    Photo(CampaignId, u32),
+    Chronicle(CampaignId),
+    Film(CampaignId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,7 +168,12 @@ impl Message {
     /// As many messages as Discord needs for it, with nothing cut. The picture and the controls follow the text.
     pub fn split(self) -> Vec<Self> {
         let mut parts: Vec<_> = pages(&self.text).into_iter().map(Self::new).collect();
-        let mut last = Self { picture: self.picture, file: self.file, ..parts.pop().unwrap_or_default() };
+        let mut last = Self {
+            picture: self.picture,
+            file: self.file,
+            enclosure: self.enclosure,
+            ..parts.pop().unwrap_or_default()
+        };
         for (index, rows) in self.rows.chunks(MOST_ROWS).enumerate() {
             if index > 0 {
                 parts.push(std::mem::replace(&mut last, Self::new("More choices:")));

@@ -2,10 +2,12 @@
 
 mod battles;
 mod chart;
+pub mod chronicle;
 mod club;
 pub mod control;
 mod decrees;
 mod facts;
+pub mod maps;
 mod mechanics;
 pub mod message;
 mod orders;

@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
 
-use super::{Letter, Report, Step, Store, time};
+use super::{Letter, Report, Step, Store, Story, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
@@ -77,6 +77,7 @@ pub struct Changes {
     pub drafts: Vec<DraftRow>,
     pub letters: Vec<Letter>,
     pub reports: Vec<Report>,
+    pub stories: Vec<Story>,
     /// Sends what is owed to an address to each of some others instead.
     pub forward: Vec<(String, Vec<String>)>,
     /// A message that cannot be delivered, and why.
@@ -150,6 +151,7 @@ impl Store {
         ensure!(saved.rows_affected() == 1, "campaign {} changed while a step was being worked out", header.id);
         save_settings(&mut write, header, changes).await?;
         super::archive::append(&mut write, header, changes).await?;
+        super::stories::append(&mut write, header.id, &changes.stories).await?;
         super::outbox::update(&mut write, header, changes).await?;
         Ok(write.commit().await?)
     }

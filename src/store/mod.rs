@@ -6,6 +6,7 @@ mod campaigns;
 mod outbox;
 mod people;
 mod removal;
+mod stories;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use self::backup::{back_up, restore};
 pub use self::campaigns::{Changes, Charter, DraftRow, Header, Listing, Member, Status, Stored};
 pub use self::outbox::{Head, Post};
 pub use self::people::Person;
+pub use self::stories::Story;
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod cases;
+mod chronicle;
 mod cli;
 mod dice;
 mod faults;

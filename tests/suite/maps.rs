@@ -1,8 +1,10 @@
 //! What holds of every generated hex map, checked from the outside on seeded maps of every size.
 
 pub mod files;
+mod own;
 pub mod recipes;
 mod regions;
+mod sheets;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -254,4 +256,9 @@ fn a_recipe_is_read_strictly_and_checked() {
         let refusal = Recipe::Hexes(Hexes { land_per_player, capital_distance }).check().unwrap_err();
         assert!(refusal.contains(blamed), "{refusal}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_turn_is_played_on_a_clubs_picture() {
+    crate::chronicle::play_file("own-map.play", None).await;
 }

@@ -1,5 +1,6 @@
 //! Map pictures and their descriptions. `PICTURES=some/folder` keeps the gallery, to be looked at.
 
+mod photos;
 mod regions;
 mod sample;
 

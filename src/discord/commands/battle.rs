@@ -1,10 +1,12 @@
 //! `/battle`.
 
-use super::{Context, Done, complete, run};
-use crate::campaign::request::{Command, Score};
+use serenity::all::Attachment;
+
+use super::{Context, Done, complete, run, with_file};
+use crate::campaign::request::{Command, Request, Score};
 
 /// Battles to fight on the table
-#[poise::command(slash_command, subcommands("list", "report", "quick", "date", "unplayed"))]
+#[poise::command(slash_command, subcommands("list", "report", "quick", "date", "unplayed", "story"))]
 pub async fn battle(_: Context<'_>) -> Done {
     Ok(())
 }
@@ -66,4 +68,17 @@ async fn unplayed(
     battle: String,
 ) -> Done {
     run(ctx, Command::Alternatives { battle }).await
+}
+
+/// Add your own report or photo of a battle to the public gazette
+#[poise::command(slash_command)]
+async fn story(
+    ctx: Context<'_>,
+    #[description = "How it went; everyone will see it"] text: Option<String>,
+    #[description = "A PNG or JPEG"] photo: Option<Attachment>,
+) -> Done {
+    match photo {
+        Some(photo) => with_file(ctx, photo, |it| Request::Command(Command::Story { text, photo: Some(it) })).await,
+        None => run(ctx, Command::Story { text, photo: None }).await,
+    }
 }

@@ -9,7 +9,18 @@ use crate::campaign::request::{Command, Request, Setup};
 #[poise::command(
     slash_command,
     subcommands(
-        "create", "join", "leave", "computer", "start", "status", "away", "back", "handover", "switch", "export"
+        "create",
+        "join",
+        "leave",
+        "computer",
+        "start",
+        "status",
+        "away",
+        "back",
+        "handover",
+        "switch",
+        "export",
+        "chronicle"
     )
 )]
 pub async fn campaign(_: Context<'_>) -> Done {
@@ -117,4 +128,10 @@ async fn handover(
     #[description = "Keep its present players too"] keep: Option<bool>,
 ) -> Done {
     run(ctx, Command::Handover { to: guest(ctx, &to), realm, keep: keep.unwrap_or_default() }).await
+}
+
+/// A finished campaign as a web page, with the fog lifted
+#[poise::command(slash_command)]
+async fn chronicle(ctx: Context<'_>) -> Done {
+    run(ctx, Command::Chronicle).await
 }

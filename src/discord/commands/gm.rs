@@ -1,10 +1,10 @@
 //! `/gm`. Who may use it is checked by `campaign`, since an organiser needs no role in the server.
 
-use serenity::all::User;
+use serenity::all::{Attachment, User};
 
 use super::edit::edit;
-use super::{Context, Done, complete, guest, run};
-use crate::campaign::request::{Command, Score, Tool};
+use super::{Context, Done, complete, guest, run, with_files};
+use crate::campaign::request::{Command, Request, Score, Tool};
 
 /// The organiser's tools
 #[poise::command(
@@ -20,6 +20,7 @@ use crate::campaign::request::{Command, Score, Tool};
         "remove",
         "set",
         "setup",
+        "map",
         "skip",
         "organiser",
         "message",
@@ -207,4 +208,14 @@ async fn admit(
     #[description = "A name for their realm"] realm: String,
 ) -> Done {
     run(ctx, Command::Gm(Tool::Admit { guest: guest(ctx, &user), realm })).await
+}
+
+/// In the lobby: preview the map, roll another, or use your own
+#[poise::command(slash_command)]
+async fn map(
+    ctx: Context<'_>,
+    #[description = "A map file (TOML), or the territories on your picture (CSV)"] file: Option<Attachment>,
+    #[description = "Your own picture (PNG or JPEG)"] picture: Option<Attachment>,
+) -> Done {
+    with_files(ctx, [file, picture], |[file, picture]| Request::Command(Command::Gm(Tool::Map { file, picture }))).await
 }

@@ -53,7 +53,6 @@ async fn run(ctx: Context<'_>, command: Command) -> Done {
 }
 
 /// Fetches whichever of a command's files were attached, and makes the request from them.
-#[allow(dead_code)]
 async fn with_files<const N: usize>(
     ctx: Context<'_>,
     files: [Option<Attachment>; N],
@@ -73,7 +72,6 @@ async fn with_files<const N: usize>(
     Ok(())
 }
 
-#[allow(dead_code)]
 async fn with_file(ctx: Context<'_>, file: Attachment, request: impl FnOnce(Upload) -> Request) -> Done {
     let link = ctx.framework.user_data;
     Exchange::of(link, ctx.interaction).answer_later(async { link.porter.fetch(&file).await.map(request) }).await;

@@ -1,43 +1,33 @@
 //! Maps that someone drew, as TOML. docs/map-files.md describes the format.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::ops::Range;
 
 use serde::Deserialize;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::chart::{Chart, Pair, pair};
-use super::{BorderKind, Continent, Map, Terrain, Territory, Trait, grid};
+pub use super::draft::Fault;
+use super::draft::{Draft, TERRAINS, shown};
+use super::{BorderKind, Continent, Map, Territory, Trait, grid};
 use crate::engine::ids::TerritoryId;
 use crate::engine::names;
 
 pub const BUILT_IN: [(&str, &str); 1] = [("world", include_str!("../../../config/maps/world.toml"))];
 
-const MOST_BYTES: usize = 512 << 10;
 const MOST_HEXES_ACROSS: usize = 200;
-const MOST_TERRITORIES: usize = 2000;
-const LONGEST_NAME: usize = 40;
-/// After so many, the rest are seldom news, and finding a suggestion for each takes time.
-const MOST_FAULTS: usize = 50;
+const MOST_CONTINENTS: usize = 100;
 const NOTHING: &str = ".";
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fault {
-    pub line: usize,
-    pub message: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
+const FILE_KEYS: &[&str] = &["drawing", "starts", "borders", "continents", "territories", "hexes"];
+const BORDER_KEYS: &[&str] = &["rivers", "mountains", "passes", "impassable", "sea-routes", "straits"];
+const TERRITORY_KEYS: &[&str] = &["key", "terrain", "forest", "traits", "continent", "touches", "coast"];
+const HEX_KEYS: &[&str] = &["terrain", "forest", "traits"];
 
 type Name = Spanned<String>;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct File {
     drawing: Spanned<String>,
     #[serde(default)]
@@ -45,7 +35,7 @@ struct File {
     #[serde(default)]
     borders: Lines,
     #[serde(default)]
-    continents: BTreeMap<String, u32>,
+    continents: BTreeMap<Name, u16>,
     #[serde(default)]
     territories: BTreeMap<Name, Entry>,
     #[serde(default)]
@@ -54,7 +44,7 @@ struct File {
 
 /// The borders that are not plain open ones.
 #[derive(Default, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
+#[serde(rename_all = "kebab-case", default)]
 struct Lines {
     rivers: Vec<Spanned<Vec<Name>>>,
     mountains: Vec<Spanned<Vec<Name>>>,
@@ -65,15 +55,13 @@ struct Lines {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Entry {
     key: Name,
-    #[serde(default)]
-    terrain: Terrain,
+    terrain: Option<Name>,
     #[serde(default)]
     forest: bool,
     #[serde(default)]
-    traits: BTreeSet<Trait>,
+    traits: Vec<Name>,
     continent: Option<Name>,
     /// This and `coast` follow from the drawing. Where they are written they catch a slip in it.
     touches: Option<Spanned<Vec<Name>>>,
@@ -82,69 +70,104 @@ struct Entry {
 
 /// What each hex drawn with one key is like.
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
+#[serde(default)]
 struct Ground {
-    terrain: Terrain,
+    terrain: Option<Name>,
     forest: bool,
-    traits: BTreeSet<Trait>,
+    traits: Vec<Name>,
 }
 
 /// Reads a map, or gives its faults in the order of their lines.
 pub fn read(text: &str) -> Result<Map, Vec<Fault>> {
-    let mut reader = Reader { text, faults: Vec::new(), map: Map::default(), named: BTreeMap::new() };
-    if text.len() > MOST_BYTES {
-        reader.fault(0..0, format!("the file is over the limit of {} KiB", MOST_BYTES >> 10));
-    } else {
-        match toml::from_str(text) {
+    // TOML does not take a lone CR for the end of a line.
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    Draft::of(text, |draft| {
+        let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut reader = Reader { text, breaks, draft };
+        let file = DeTable::parse(text).and_then(|mut table| {
+            reader.tidy_all(table.get_mut());
+            File::deserialize(Deserializer::from(table))
+        });
+        match file {
             Ok(file) => reader.read(&file),
-            Err(error) => reader.fault(error.span().unwrap_or(0..0), error.message().into()),
+            Err(error) => {
+                let remedy = "text goes in \"quotes\", and a list in [brackets]";
+                let missing = error.message().strip_prefix("missing field").map(|key| format!("add the key{key}"));
+                let why: String = error.message().chars().take(200).collect();
+                reader.fault(error.span().unwrap_or(0..0), missing.unwrap_or(format!("{why}; {remedy}")));
+            }
         }
-    }
-    reader.faults.sort();
-    if reader.faults.is_empty() { Ok(reader.map) } else { Err(reader.faults) }
+    })
+}
+
+/// Whether some TOML is meant as a map.
+pub fn is_map(text: &str) -> bool {
+    let key = |line: &str| names::fold(line.split(['=', '.']).next().unwrap_or_default());
+    text.split(['\r', '\n']).any(|line| ["drawing", "hexes", "territories"].contains(&key(line).as_str()))
 }
 
 struct Reader<'a> {
     text: &'a str,
-    faults: Vec<Fault>,
-    map: Map,
-    /// Each territory's position and line, by its folded name.
-    named: BTreeMap<String, (usize, usize)>,
+    /// Where each line ends.
+    breaks: Vec<usize>,
+    draft: &'a mut Draft,
 }
 
 impl Reader<'_> {
     fn line(&self, span: Range<usize>) -> usize {
-        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
-    }
-
-    fn is_full(&self) -> bool {
-        self.faults.len() >= MOST_FAULTS
+        1 + self.breaks.partition_point(|&end| end < span.start)
     }
 
     fn fault(&mut self, span: Range<usize>, message: String) {
-        if !self.is_full() {
-            self.fault_on(self.line(span), message);
-        }
-    }
-
-    fn fault_on(&mut self, line: usize, message: String) {
-        if !self.is_full() {
-            self.faults.push(Fault { line, message });
-        }
-    }
-
-    fn name(&self, id: usize) -> &str {
-        &self.map.territories[id].name
+        self.draft.fault(self.line(span), message);
     }
 
     fn find(&mut self, name: &Name) -> Option<usize> {
-        let found = self.named.get(&names::fold(name.get_ref())).map(|&(id, _)| id);
-        if found.is_none() && !self.is_full() {
-            let typed: String = name.get_ref().chars().take(2 * LONGEST_NAME).collect();
-            let miss = names::find(&typed, self.map.territories.iter().map(|at| (&at.name, ()))).err()?;
-            self.fault(name.span(), miss.explain("territory"));
+        self.draft.find(name.get_ref(), self.line(name.span()))
+    }
+
+    fn tidy_all(&mut self, file: &mut DeTable) {
+        self.tidy(file, FILE_KEYS);
+        for (key, value) in file.iter_mut() {
+            let DeValue::Table(table) = value.get_mut() else { continue };
+            let keys = match key.get_ref().as_ref() {
+                "territories" => TERRITORY_KEYS,
+                "hexes" => HEX_KEYS,
+                "borders" => {
+                    self.tidy(table, BORDER_KEYS);
+                    continue;
+                }
+                _ => continue,
+            };
+            for (_, entry) in table.iter_mut() {
+                if let DeValue::Table(entry) = entry.get_mut() {
+                    self.tidy(entry, keys);
+                }
+            }
         }
-        found
+    }
+
+    /// Spells each key as it should be, and drops those that are unknown, so that the rest can still be read.
+    fn tidy(&mut self, table: &mut DeTable, keys: &[&'static str]) {
+        let words: Vec<_> = keys.iter().map(|&key| (key, key)).collect();
+        for (typed, value) in std::mem::take(table) {
+            let Some(key) = self.draft.word("key", &words, typed.get_ref(), self.line(typed.span())) else { continue };
+            if table.insert(Spanned::new(typed.span(), key.into()), value).is_some() {
+                self.fault(typed.span(), format!("`{key}` is given twice; keep one"));
+            }
+        }
+    }
+
+    fn ground(&mut self, terrain: &Option<Name>, forest: bool, traits: &[Name]) -> Territory {
+        let traits: Vec<_> = traits.iter().map(|it| (it.get_ref().as_str(), self.line(it.span()))).collect();
+        let terrain =
+            terrain.as_ref().and_then(|it| self.draft.word("terrain", &TERRAINS, it.get_ref(), self.line(it.span())));
+        Territory {
+            terrain: terrain.unwrap_or_default(),
+            forest,
+            traits: self.draft.traits(traits),
+            ..Territory::default()
+        }
     }
 
     fn read(&mut self, file: &File) {
@@ -153,52 +176,45 @@ impl Reader<'_> {
         if let Err(limit) = self.draw(file, &entries) {
             return self.fault(file.drawing.span(), limit);
         }
-        let chart = Chart::new(&self.map.territories);
+        let chart = Chart::new(&self.draft.map.territories);
         let touching = chart.borders();
         let borders = self.borders(&file.borders, &touching);
-        chart.apply(&mut self.map.territories, &borders);
+        chart.apply(&mut self.draft.map.territories, &borders);
 
-        let continent = |(name, &bonus): (&String, _)| Continent { name: name.clone(), bonus, ..Continent::default() };
-        self.map.continents = file.continents.iter().map(continent).collect();
+        for (name, &bonus) in &file.continents {
+            if self.draft.map.continents.len() == MOST_CONTINENTS {
+                return self
+                    .fault(name.span(), format!("the map has more than the limit of {MOST_CONTINENTS} continents"));
+            } else if self.draft.is_name(name.get_ref(), self.line(name.span())) {
+                let continent = Continent { name: name.get_ref().clone(), bonus: bonus.into(), ..Continent::default() };
+                self.draft.map.continents.push(continent);
+            }
+        }
         for (id, (_, entry)) in entries.iter().enumerate() {
             self.enrol(id, entry);
             self.compare(id, entry, &touching);
         }
-        self.map.continents.retain(|continent| !continent.territories.is_empty());
+        self.draft.map.continents.retain(|continent| !continent.territories.is_empty());
         for name in &file.starts {
-            let Some(id) = self.find(name).map(|id| TerritoryId(id as u16)) else { continue };
-            if !self.map[id].terrain.is_habitable() || self.map.starts.contains(&id) {
-                self.fault(name.span(), format!("`{name}` cannot be a start: it is one already, or cannot be owned"));
+            if let Some(id) = self.find(name) {
+                self.draft.start(id, self.line(name.span()));
             }
-            self.map.starts.push(id);
         }
-        self.reach(&file.drawing);
-    }
-
-    fn add(&mut self, territory: Territory, line: usize) -> Result<(), String> {
-        let (name, id) = (&territory.name, self.map.territories.len());
-        let folded = names::fold(name);
-        if id == MOST_TERRITORIES {
-            return Err(format!("the map has more than the limit of {MOST_TERRITORIES} territories"));
-        } else if folded.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-            self.fault_on(line, format!("a name needs a letter or digit, and at most {LONGEST_NAME} characters"));
-        } else if let Some((_, first)) = self.named.insert(folded, (id, line)) {
-            self.fault_on(line, format!("`{name}` is typed like the name on line {first}; rename one"));
-        }
-        self.map.territories.push(territory);
-        Ok(())
+        self.draft.reach(|map, id| !map[id].cells.is_empty(), self.line(file.drawing.span()));
     }
 
     /// Makes the territories and gives them their hexes. Fails at a limit.
     fn draw(&mut self, file: &File, entries: &[(&Name, &Entry)]) -> Result<(), String> {
         for (name, Entry { terrain, forest, traits, .. }) in entries {
-            let (terrain, forest, traits) = (*terrain, *forest, traits.clone());
-            let territory = Territory { name: name.get_ref().clone(), terrain, forest, traits, ..Territory::default() };
-            self.add(territory, self.line(name.span()))?;
+            let territory = Territory { name: name.get_ref().trim().into(), ..self.ground(terrain, *forest, traits) };
+            self.draft.add(territory, self.line(name.span()))?;
         }
+        let grounds: Vec<_> =
+            file.hexes.values().map(|hex| self.ground(&hex.terrain, hex.forest, &hex.traits)).collect();
         let mut keys = BTreeMap::new();
         let whole = entries.iter().enumerate().map(|(id, (_, entry))| (&entry.key, Key::Territory(id)));
-        for (key, meaning) in whole.chain(file.hexes.iter().map(|(key, ground)| (key, Key::Hex(ground)))) {
+        for (key, meaning) in whole.chain(file.hexes.keys().zip(&grounds).map(|(key, ground)| (key, Key::Hex(ground))))
+        {
             let text = key.get_ref().as_str();
             if text.is_empty() || text == NOTHING || text.contains(char::is_whitespace) {
                 self.fault(key.span(), "a key cannot be empty, be `.` or have a space in it".into());
@@ -222,13 +238,15 @@ impl Reader<'_> {
                 }
                 let cell = grid::at(column as i16, row as i16);
                 match keys.get(key) {
-                    Some(&Key::Territory(id)) => self.map.territories[id].cells.push(cell),
-                    Some(&Key::Hex(&Ground { terrain, forest, ref traits })) => {
-                        let (name, traits, cells) = (grid::reference(cell), traits.clone(), vec![cell]);
-                        self.add(Territory { name, terrain, forest, traits, cells, ..Territory::default() }, line)?;
+                    Some(&Key::Territory(id)) => self.draft.map.territories[id].cells.push(cell),
+                    Some(&Key::Hex(ground)) => {
+                        let (name, cells) = (grid::reference(cell), vec![cell]);
+                        self.draft.add(Territory { name, cells, ..ground.clone() }, line)?;
                     }
                     None if key == NOTHING || !unknown.insert(key) => {}
-                    None => self.fault_on(line, format!("`{key}` is no key in [territories] or [hexes]; add it")),
+                    None => self
+                        .draft
+                        .fault(line, format!("`{}` is no key in [territories] or [hexes]; add it", shown(key))),
                 }
             }
         }
@@ -271,55 +289,38 @@ impl Reader<'_> {
     }
 
     fn enrol(&mut self, id: usize, entry: &Entry) {
-        let Some(name) = entry.continent.as_ref().filter(|_| !self.is_full()) else { return };
-        match names::find(name.get_ref(), self.map.continents.iter().map(|continent| &continent.name).zip(0..)) {
-            Ok(continent) => self.map.continents[continent].territories.push(TerritoryId(id as u16)),
+        let Some(name) = entry.continent.as_ref().filter(|_| !self.draft.is_full()) else { return };
+        match names::find(
+            &shown(name.get_ref()),
+            self.draft.map.continents.iter().map(|continent| &continent.name).zip(0..),
+        ) {
+            Ok(continent) => self.draft.map.continents[continent].territories.push(TerritoryId(id as u16)),
             Err(miss) => self.fault(name.span(), miss.explain("continent")),
         }
     }
 
     /// Holds what an entry says against the drawing.
     fn compare(&mut self, id: usize, entry: &Entry, touching: &BTreeMap<Pair, BorderKind>) {
-        let name = self.name(id).to_owned();
-        if self.map.territories[id].cells.is_empty() {
+        let name = shown(self.draft.name(id));
+        if self.draft.map.territories[id].cells.is_empty() {
             return self
                 .fault(entry.key.span(), format!("`{name}` is not in the drawing; draw it with `{}`", entry.key));
         }
-        let coastal = self.map.territories[id].has(Trait::Coastal);
+        let coastal = self.draft.map.territories[id].has(Trait::Coastal);
         if let Some(coast) = entry.coast.as_ref().filter(|coast| *coast.get_ref() != coastal) {
             let truth = if coastal { "touches" } else { "does not touch" };
             self.fault(coast.span(), format!("`{name}` {truth} the open sea in the drawing; change that or `coast`"));
         }
-        let Some(touches) = &entry.touches else { return };
+        let Some(touches) = entry.touches.as_ref().filter(|_| !self.draft.is_full()) else { return };
         let listed: BTreeSet<_> = touches.get_ref().iter().filter_map(|other| self.find(other)).collect();
-        for other in 0..self.map.territories.len() {
+        for other in 0..self.draft.map.territories.len() {
             let truth = match (touching.contains_key(&pair(id, other)), listed.contains(&other)) {
                 (true, false) => "touches",
                 (false, true) => "does not touch",
                 _ => continue,
             };
-            let other = self.name(other);
+            let other = shown(self.draft.name(other));
             self.fault(touches.span(), format!("`{name}` {truth} `{other}` in the drawing; change that or `touches`"));
-        }
-    }
-
-    /// Every piece of land must be within reach of the first, by land or by sea.
-    fn reach(&mut self, drawing: &Name) {
-        let map = &self.map;
-        let land: Vec<_> = map.ids().filter(|&id| map[id].terrain.is_land() && !map[id].cells.is_empty()).collect();
-        let [first, _, ..] = land[..] else {
-            return self.fault(drawing.span(), "the drawing needs at least two territories of land".into());
-        };
-        let (mut reached, mut found) = (BTreeSet::new(), vec![first]);
-        while let Some(at) = found.pop() {
-            if (map[at].terrain.is_land() || map[at].terrain.is_sea()) && reached.insert(at) {
-                found.extend(map.neighbours(at));
-            }
-        }
-        for id in land.into_iter().filter(|id| !reached.contains(id)) {
-            let (name, first) = (self.name(id.index()), self.name(first.index()));
-            let line = self.named.get(&names::fold(name)).map_or(1, |&(_, line)| line);
-            self.fault_on(line, format!("`{name}` cannot be reached from `{first}`; join them, or add a sea route"));
         }
     }
 }
@@ -327,5 +328,5 @@ impl Reader<'_> {
 /// What a key in the drawing stands for.
 enum Key<'a> {
     Territory(usize),
-    Hex(&'a Ground),
+    Hex(&'a Territory),
 }

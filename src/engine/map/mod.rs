@@ -1,16 +1,21 @@
 //! The one map model: a graph of territories with typed borders. It never changes during a campaign.
 
 mod chart;
+mod draft;
+pub mod export;
 pub mod file;
 pub mod generate;
 mod grid;
+pub mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
+use std::sync::Arc;
 
-use pathfinding::prelude::dijkstra_reach;
+use pathfinding::prelude::{bfs_reach, dijkstra_reach};
 use serde::{Deserialize, Serialize};
 
+pub use self::draft::{Fault, TERRAINS, TRAITS, word};
 use super::ids::TerritoryId;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +28,19 @@ pub struct Map {
     pub homelands: Vec<Vec<TerritoryId>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub continents: Vec<Continent>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
+}
+
+/// A club's own picture, which is drawn in place of hexes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Picture {
+    /// The width and height that it came with, which the pins refer to.
+    pub size: [u16; 2],
+    /// Each territory's position, from the top left.
+    pub pins: Vec<[u16; 2]>,
+    /// In base 64, and perhaps smaller than `size`.
+    pub jpeg: Arc<str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +52,7 @@ pub struct Territory {
     /// Sorted by neighbour. Every border is listed from both sides, with one kind. Two territories that touch and
     /// have no border are parted by peaks that nothing crosses.
     pub borders: Vec<Border>,
-    /// The hexes that it is drawn as. Empty on a map that is never drawn, such as a rule case's.
+    /// The hexes that it is drawn as. Empty on a club's picture, and in a rule case.
     pub cells: Vec<Cell>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub traits: BTreeSet<Trait>,
@@ -71,6 +89,7 @@ pub enum Trait {
     /// This and the rest say what stands there at the start. That may change or be hidden, so no picture is drawn
     /// from them.
     Settlement,
+    City,
     Castle,
     Fortress,
     Fort,
@@ -158,7 +177,7 @@ impl BorderKind {
 impl Trait {
     /// Whether it is a kind of town or stronghold, of which a territory has at most one.
     pub fn is_site(self) -> bool {
-        matches!(self, Self::SupplyCenter | Self::Settlement | Self::Castle | Self::Fortress | Self::Fort)
+        matches!(self, Self::SupplyCenter | Self::Settlement | Self::City | Self::Castle | Self::Fortress | Self::Fort)
     }
 }
 
@@ -206,6 +225,22 @@ impl Map {
     pub fn border(&self, from: TerritoryId, to: TerritoryId) -> Option<BorderKind> {
         self[from].borders.iter().find(|border| border.to == to).map(|border| border.kind)
     }
+}
+
+/// The territories that are joined to the most of some others.
+fn largest_part<N: Iterator<Item = TerritoryId>>(
+    among: impl Iterator<Item = TerritoryId>,
+    onward: impl Fn(TerritoryId) -> N,
+) -> BTreeSet<TerritoryId> {
+    let (mut rest, mut largest): (BTreeSet<_>, _) = (among.collect(), (0, BTreeSet::new()));
+    while let Some(&first) = rest.first() {
+        let part: BTreeSet<_> = bfs_reach(first, |&at| onward(at)).collect();
+        let size = part.iter().filter(|at| rest.remove(at)).count();
+        if size > largest.0 {
+            largest = (size, part);
+        }
+    }
+    largest.1
 }
 
 impl Index<TerritoryId> for Map {

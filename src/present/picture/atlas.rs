@@ -7,6 +7,7 @@ use std::f32::consts::{PI, TAU};
 
 use hexx::{Hex, HexLayout, Vec2};
 
+use super::pins::Pins;
 use super::regions::Outlines;
 use crate::engine::ids::TerritoryId;
 use crate::engine::map::{BorderKind, Cell, Map, Terrain};
@@ -15,9 +16,10 @@ pub const RADIUS: f32 = 50.0;
 
 pub struct Atlas<'a> {
     pub map: &'a Map,
-    /// A map is drawn from these if each territory is one hex, and otherwise from `outlines`.
+    /// A map is drawn from these if each territory is one hex, and otherwise from `outlines` or `pins`.
     pub hexes: Vec<Patch>,
     pub outlines: Option<Outlines>,
+    pub pins: Option<Pins>,
     anchors: Vec<Option<Vec2>>,
 }
 
@@ -42,10 +44,13 @@ pub struct Side {
 
 impl<'a> Atlas<'a> {
     pub fn new(map: &'a Map) -> Self {
-        if map.territories.iter().any(|territory| territory.cells.len() > 1) {
+        if let Some(pins) = map.picture.as_ref().map(Pins::new) {
+            let anchors = map.ids().map(|id| pins.points.get(id.index()).copied()).collect();
+            return Self { map, hexes: Vec::new(), outlines: None, pins: Some(pins), anchors };
+        } else if map.territories.iter().any(|territory| territory.cells.len() > 1) {
             let outlines = Outlines::trace(map);
             let anchors = outlines.regions.iter().map(|region| region.anchor).collect();
-            return Self { map, hexes: Vec::new(), outlines: Some(outlines), anchors };
+            return Self { map, hexes: Vec::new(), outlines: Some(outlines), pins: None, anchors };
         }
         let holders: BTreeMap<_, _> = map.ids().flat_map(|id| map[id].cells.iter().map(move |&at| (at, id))).collect();
         let spot = |hex: Hex| {
@@ -65,14 +70,18 @@ impl<'a> Atlas<'a> {
             Patch { id, centre: here.centre, sides: std::array::from_fn(side) }
         };
         let anchors = map.territories.iter().map(|at| at.cells.first().map(|&cell| centre(hex(cell)))).collect();
-        Self { map, hexes: holders.iter().map(patch).collect(), outlines: None, anchors }
+        Self { map, hexes: holders.iter().map(patch).collect(), outlines: None, pins: None, anchors }
     }
 
-    /// The centre of every hex.
+    /// The centre of every hex, or every pin.
     pub fn centres(&self) -> impl Iterator<Item = (TerritoryId, Vec2)> {
         let regions = self.map.ids().zip(self.outlines.iter().flat_map(|outlines| &outlines.regions));
         let clustered = regions.flat_map(|(id, region)| region.centres.iter().map(move |&at| (id, at)));
-        self.hexes.iter().map(|patch| (patch.id, patch.centre)).chain(clustered)
+        self.hexes
+            .iter()
+            .map(|patch| (patch.id, patch.centre))
+            .chain(clustered)
+            .chain(self.map.ids().zip(self.pins.iter().flat_map(|pins| pins.points.iter().copied())))
     }
 
     /// Whether it is land that touches other land with no way between them.

@@ -7,10 +7,10 @@ use anyhow::Result;
 use resvg::tiny_skia::Pixmap;
 
 use super::atlas::Atlas;
-use super::canvas::blank;
+use super::canvas::{Canvas, blank};
 use super::frame::Frame;
 use super::scene::Season;
-use super::{regions, terrain};
+use super::{pins, regions, terrain};
 use crate::engine::map::Map;
 
 /// Room for one of the largest maps, or about five of a usual size.
@@ -49,14 +49,29 @@ pub fn fetch(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Arc
 fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdrop> {
     let (width, height) = frame.pixels();
     let (mut ground, mut features) = (blank(width, height)?, blank(width, height)?);
-    let (below, above) = match &atlas.outlines {
-        Some(outlines) => (
-            regions::terrain::ground(atlas, outlines, frame, season),
-            regions::terrain::features(atlas, outlines, frame),
-        ),
-        None => (terrain::ground(atlas, frame, season), terrain::features(atlas, frame)),
-    };
+    let [below, above] = layers(atlas, frame, season);
     below.paint(&mut ground, frame.transform())?;
+    if let (Some(pins), Some(picture)) = (&atlas.pins, &atlas.map.picture) {
+        pins.paint(picture, &mut ground, frame)?;
+    }
     above.paint(&mut features, frame.transform())?;
     Ok(Backdrop { map: atlas.map.clone(), frame: *frame, season, ground, features })
+}
+
+/// The ground, and the features that go over the realms' colours.
+pub fn layers(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> [Canvas; 2] {
+    match &atlas.outlines {
+        Some(outlines) => [
+            regions::terrain::ground(atlas, outlines, frame, season),
+            regions::terrain::features(atlas, outlines, frame),
+        ],
+        None if atlas.pins.is_some() => [pins::mount(frame), pins::features(atlas, frame)],
+        None => [terrain::ground(atlas, frame, season), terrain::features(atlas, frame)],
+    }
+}
+
+/// Frees all the terrain that is kept.
+#[allow(dead_code)]
+pub fn forget() {
+    RECENT.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use hexx::Vec2;
 use resvg::tiny_skia::{Pixmap, Transform};
 use svg::node::Blob;
-use svg::node::element::{Path, Use};
+use svg::node::element::{Group, Path, Use};
 use svg::{Document, Node};
 
 use super::lettering;
@@ -14,12 +14,21 @@ use super::lettering;
 pub const INK: &str = "#2b2118";
 pub const PAPER: &str = "#f7efdc";
 
-pub struct Canvas(Document);
+pub struct Canvas(Group);
 
 impl Canvas {
     pub fn new() -> Self {
+        Self(Group::new())
+    }
+
+    pub fn document(self) -> Document {
         let document = Document::new().set("stroke-linejoin", "round").set("stroke-linecap", "round");
-        Self(document.add(Blob::new(include_str!("symbols.svg"))))
+        document.add(Blob::new(include_str!("symbols.svg"))).add(self.0)
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn nest(&mut self, layer: Self, Transform { sx, sy, tx, ty, .. }: Transform) {
+        self.add(layer.0.set("transform", format!("matrix({sx} 0 0 {sy} {tx} {ty})")));
     }
 
     pub fn add(&mut self, node: impl Node) {
@@ -27,7 +36,7 @@ impl Canvas {
     }
 
     pub fn paint(self, onto: &mut Pixmap, transform: Transform) -> Result<()> {
-        resvg::render(&lettering::parse(&self.0)?, transform, &mut onto.as_mut());
+        resvg::render(&lettering::parse(&self.document())?, transform, &mut onto.as_mut());
         Ok(())
     }
 }

@@ -24,8 +24,11 @@ pub struct Frame {
 
 impl Frame {
     pub fn choose(atlas: &Atlas, scene: &Scene) -> Result<Self> {
-        let (mut low, mut high) = bounds(atlas, |_| true, RADIUS + 6.0).context("the map has no hexes to draw")?;
-        if atlas.map.territories.len() > if atlas.outlines.is_some() { CROP_ABOVE_REGIONS } else { CROP_ABOVE }
+        let whole = atlas.pins.as_ref().map(|pins| (Vec2::ZERO, pins.size));
+        let held = bounds(atlas, |_| true, if whole.is_some() { 1.5 * RADIUS } else { RADIUS + 6.0 });
+        let both = whole.into_iter().chain(held).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (mut low, mut high) = both.context("the map has no hexes to draw")?;
+        if atlas.map.territories.len() > if atlas.hexes.is_empty() { CROP_ABOVE_REGIONS } else { CROP_ABOVE }
             && let Some((near, far)) = scene.reader.and_then(|reader| concern(atlas, scene, reader))
         {
             (low, high) = (low.max(near), high.min(far));
@@ -33,8 +36,17 @@ impl Frame {
         // Near enough to square that, with its heading and legend, the picture suits an upright phone.
         let size = high - low;
         let size = Vec2::new(
-            size.x.max(size.y / 1.25),
-            size.y.max(size.x * if atlas.outlines.is_some() { 0.66 } else { 0.8 }),
+            size.x.max(size.y / if whole.is_some() { 2.0 } else { 1.25 }),
+            size.y.max(
+                size.x
+                    * if whole.is_some() {
+                        0.4
+                    } else if atlas.outlines.is_some() {
+                        0.66
+                    } else {
+                        0.8
+                    },
+            ),
         );
         let scale = (NARROWEST / size.x).max(1.1).min(LONGEST / size.max_element());
         Ok(Self { corner: low.midpoint(high) - size / 2.0, size, scale })

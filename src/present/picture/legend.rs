@@ -26,7 +26,29 @@ const MOST_CONTINENTS: usize = 20;
 const GOLD: &str = "#d9b45b";
 const FADED: &str = "#8a7e6a";
 
-pub fn heading(scene: &Scene, pixels: u32) -> Result<Pixmap> {
+pub struct Strip {
+    canvas: Canvas,
+    height: f32,
+}
+
+impl Strip {
+    pub fn paint(self, pixels: u32) -> Result<Pixmap> {
+        let scale = pixels as f32 / PAGE;
+        let mut strip = blank(pixels, (self.height * scale) as u32)?;
+        self.canvas.paint(&mut strip, Transform::from_scale(scale, scale))?;
+        Ok(strip)
+    }
+
+    /// Returns where it ends.
+    #[cfg(feature = "internals")]
+    pub fn place(self, whole: &mut Canvas, pixels: u32, top: u32) -> u32 {
+        let scale = pixels as f32 / PAGE;
+        whole.nest(self.canvas, Transform::from_scale(scale, scale).post_translate(0.0, top as f32));
+        top + (self.height * scale) as u32
+    }
+}
+
+pub fn heading(scene: &Scene) -> Strip {
     let height = 122.0;
     let mut canvas = sheet("#24303f");
     for (text, face, baseline, size, colour) in
@@ -36,10 +58,11 @@ pub fn heading(scene: &Scene, pixels: u32) -> Result<Pixmap> {
         canvas.add(line.centred(Vec2::new(PAGE / 2.0, baseline), line.fit(size, TEXT_WIDTH)).set("fill", colour));
     }
     canvas.add(polyline(&[Vec2::new(0.0, height), Vec2::new(PAGE, height)], GOLD, 7.0));
-    strip(canvas, height, pixels)
+    Strip { canvas, height }
 }
 
-pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Result<Pixmap> {
+/// With no keys, it only lists the realms.
+pub fn legend(keys: Vec<(Group, String)>, scene: &Scene) -> Strip {
     let mut canvas = sheet(PAPER);
     canvas.add(polyline(&[Vec2::ZERO, Vec2::X * PAGE], "#24303f", 7.0));
     let mut top = 16.0 + realms(&mut canvas, scene, 16.0) + 8.0;
@@ -48,7 +71,6 @@ pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Resul
 
     let (columns, row_height) = (5, 42.0);
     let width = TEXT_WIDTH / columns as f32;
-    let keys = keys(atlas, frame, scene);
     let rows = keys.len().div_ceil(columns);
     for (n, (drawing, name)) in keys.into_iter().enumerate() {
         let at = Vec2::new(MARGIN + (n % columns) as f32 * width, top + ((n / columns) as f32 + 0.5) * row_height);
@@ -56,20 +78,13 @@ pub fn legend(atlas: &Atlas, frame: &Frame, scene: &Scene, pixels: u32) -> Resul
         let name = Lettering::shortened(&name, Face::Sans, 11.0);
         canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 54.0)).set("fill", "#54473a"));
     }
-    strip(canvas, top + rows as f32 * row_height + 12.0, pixels)
+    Strip { canvas, height: top + rows as f32 * row_height + 12.0 }
 }
 
 fn sheet(colour: &str) -> Canvas {
     let mut canvas = Canvas::new();
     canvas.add(Rectangle::new().set("width", PAGE + 9.0).set("height", 9.0 * PAGE).set("fill", colour));
     canvas
-}
-
-fn strip(canvas: Canvas, height: f32, pixels: u32) -> Result<Pixmap> {
-    let scale = pixels as f32 / PAGE;
-    let mut strip = blank(pixels, (height * scale) as u32)?;
-    canvas.paint(&mut strip, Transform::from_scale(scale, scale))?;
-    Ok(strip)
 }
 
 /// Lists the realms, and returns the height taken.
@@ -102,7 +117,7 @@ fn realms(canvas: &mut Canvas, scene: &Scene, top: f32) -> f32 {
 }
 
 /// A drawing and a name for each kind of thing that the frame shows.
-fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, String)> {
+pub fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, String)> {
     let shown: BTreeSet<_> = frame.places(atlas).map(|(id, _)| id).collect();
     let tiles = || shown.iter().map(|id| &scene.tiles[id.index()]);
     let tokens = || scene.tokens.iter().filter(|token| shown.contains(&token.at));
@@ -133,11 +148,11 @@ fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, String)> {
     keys.extend(shown.iter().any(|&id| atlas.is_walled(id)).then(|| key(symbol("range", "Impassable"))));
     keys.extend(has_border(BorderKind::SeaRoute).then(|| key(symbol("sea-route", "Sea route"))));
     keys.extend(has_border(BorderKind::Strait).then(|| key(symbol("sea-route", "Crossing"))));
-    keys.extend(territories().any(|at| at.forest).then(|| key(symbol("wood", "Forest"))));
+    keys.extend(territories().any(|at| at.forest && atlas.pins.is_none()).then(|| key(symbol("wood", "Forest"))));
     // Lowland on a continent has the continent's colour.
     let own_colour = |&id: &TerritoryId| atlas.map[id].terrain != Terrain::Lowland || atlas.map.continent(id).is_none();
     let terrains = shown.iter().copied().filter(own_colour).map(|id| atlas.map[id].terrain);
-    for terrain in distinct(terrains).filter(|&terrain| terrain != Terrain::Sea) {
+    for terrain in distinct(terrains).filter(|&terrain| terrain != Terrain::Sea && atlas.pins.is_none()) {
         keys.push((swatch(terrain).add(drawing(terrain::motif(terrain, scene.season))), symbol::terrain_name(terrain)));
     }
     for (haze, name) in [(Haze::Remembered, "Seen before"), (Haze::Unseen, "Unseen")] {

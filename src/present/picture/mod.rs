@@ -1,4 +1,4 @@
-//! Maps as PNG pictures. docs/pictures.md says how to read one.
+//! Maps as pictures. docs/pictures.md says how to read one.
 //!
 //! A picture is a heading, the map and a legend. The map is four layers, of which two depend only on the terrain and
 //! are kept between pictures: the ground, then fog and realms, then rivers, mountains and labels, then the pieces.
@@ -7,32 +7,55 @@ mod alt;
 mod atlas;
 mod backdrop;
 mod canvas;
+mod film;
 mod frame;
+mod grid;
 mod heraldry;
 mod holdings;
 mod legend;
 mod lettering;
+pub mod photo;
 mod pieces;
+mod pins;
 mod regions;
 pub mod scene;
 mod stand;
 mod symbol;
 mod terrain;
 
-use anyhow::{Result, ensure};
-use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
+use anyhow::{Context, Result, ensure};
+use resvg::tiny_skia::{IntSize, Pixmap, PixmapPaint, Transform};
 
 pub use self::alt::alt_text;
 use self::atlas::Atlas;
+#[allow(unused_imports)]
+pub use self::backdrop::forget;
+use self::canvas::Canvas;
+pub use self::film::film;
 use self::frame::Frame;
 pub use self::heraldry::emblem;
 use self::scene::Scene;
 use crate::engine::map::Map;
 
+/// The name of the file that [`draw`] makes. A club's picture would be ten times the size as a PNG.
+pub fn file_name(map: &Map) -> &'static str {
+    if map.picture.is_some() { "map.jpg" } else { "map.png" }
+}
+
 /// Draws a scene on its map. It takes tens of milliseconds, so call it off the async threads.
 ///
 /// Fails if the map has no hexes or the scene was made for another map.
 pub fn draw(map: &Map, scene: &Scene) -> Result<Vec<u8>> {
+    draw_as(map, scene, map.picture.is_some())
+}
+
+pub fn draw_as(map: &Map, scene: &Scene, jpeg: bool) -> Result<Vec<u8>> {
+    let picture = paint(map, scene, true)?;
+    if jpeg { photo::jpeg(&picture, 85) } else { png(&picture) }
+}
+
+/// Without the `keys` to its symbols, every picture of one map is the same size.
+fn paint(map: &Map, scene: &Scene, keys: bool) -> Result<Pixmap> {
     let count = map.territories.len();
     let paths = scene.arrows.iter().flat_map(|arrow| &arrow.path);
     let mut places = scene.tokens.iter().map(|token| &token.at).chain(paths);
@@ -42,28 +65,60 @@ pub fn draw(map: &Map, scene: &Scene) -> Result<Vec<u8>> {
     let frame = Frame::choose(&atlas, scene)?;
     let backdrop = backdrop::fetch(&atlas, &frame, scene.season)?;
     let mut picture = backdrop.ground.clone();
-    let holdings = match &atlas.outlines {
-        Some(outlines) => regions::holdings::layer(&atlas, outlines, &frame, scene),
-        None => holdings::layer(&atlas, &frame, scene),
-    };
-    holdings.paint(&mut picture, frame.transform())?;
+    holdings(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;
     let over = PixmapPaint::default();
     picture.draw_pixmap(0, 0, backdrop.features.as_ref(), &over, Transform::identity(), None);
     pieces::layer(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;
-
-    let heading = legend::heading(scene, picture.width())?;
-    let legend = legend::legend(&atlas, &frame, scene, picture.width())?;
-    encode(&[heading, picture, legend])
+    if scene.grid {
+        grid::layer(&atlas, &frame).paint(&mut picture, frame.transform())?;
+    }
+    let keys = if keys { legend::keys(&atlas, &frame, scene) } else { Vec::new() };
+    let width = picture.width();
+    stack([&legend::heading(scene).paint(width)?, &picture, &legend::legend(keys, scene).paint(width)?])
 }
 
-/// Stacks opaque strips of one width into a PNG.
-fn encode(strips: &[Pixmap; 3]) -> Result<Vec<u8>> {
+/// The same picture as one SVG, for the benchmark to draw with nothing kept.
+#[cfg(feature = "internals")]
+pub fn svg(map: &Map, scene: &Scene) -> Result<String> {
+    let atlas = Atlas::new(map);
+    let frame = Frame::choose(&atlas, scene)?;
+    let ((width, height), mut whole) = (frame.pixels(), Canvas::new());
+    let top = legend::heading(scene).place(&mut whole, width, 0);
+    let [ground, features] = backdrop::layers(&atlas, &frame, scene.season);
+    for layer in [ground, holdings(&atlas, &frame, scene), features, pieces::layer(&atlas, &frame, scene)] {
+        whole.nest(layer, frame.transform().post_translate(0.0, top as f32));
+    }
+    let bottom = legend::legend(legend::keys(&atlas, &frame, scene), scene).place(&mut whole, width, top + height);
+    Ok(whole.document().set("width", width).set("height", bottom).to_string())
+}
+
+fn holdings(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
+    match (&atlas.outlines, &atlas.pins) {
+        (Some(outlines), _) => regions::holdings::layer(atlas, outlines, frame, scene),
+        (_, Some(pins)) => pins.holdings(atlas, frame, scene),
+        _ => holdings::layer(atlas, frame, scene),
+    }
+}
+
+/// Strips of one width, from the top down.
+fn stack(strips: [&Pixmap; 3]) -> Result<Pixmap> {
+    let size = IntSize::from_wh(strips[0].width(), strips.iter().map(|strip| strip.height()).sum());
+    size.and_then(|size| Pixmap::from_vec(strips.map(Pixmap::data).concat(), size)).context("the picture has no area")
+}
+
+/// Of a picture that is opaque.
+pub fn png(picture: &Pixmap) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, strips[0].width(), strips.iter().map(Pixmap::height).sum());
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&strips.each_ref().map(Pixmap::data).concat())?;
+    writer.write_image_data(picture.data())?;
     writer.finish()?;
     Ok(bytes)
+}
+
+/// A scene as a JPEG of at most so many bytes.
+pub fn still(map: &Map, scene: &Scene, bytes: usize) -> Result<Vec<u8>> {
+    photo::squeeze(&paint(map, scene, true)?, 1600, bytes)
 }

@@ -18,6 +18,7 @@ pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
         let stand = Stand::new(&atlas.map[id], &scene.tiles[id.index()], &tokens);
         match &atlas.outlines {
             Some(outlines) => stand.in_region(&mut canvas, at, outlines.regions[id.index()].widths[1]),
+            None if atlas.pins.is_some() => stand.in_region(&mut canvas, at, super::pins::ROOM),
             None => stand.in_hex(&mut canvas, at),
         }
     }

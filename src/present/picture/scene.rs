@@ -20,6 +20,9 @@ pub struct Scene {
     pub arrows: Vec<Arrow>,
     /// Tints the land.
     pub season: Option<Season>,
+    /// Whether to rule it with the coordinates that its file uses.
+    #[serde(default)]
+    pub grid: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -70,6 +70,7 @@ pub fn feature(of: Trait) -> Option<Symbol> {
         Trait::Coastal
         | Trait::Island
         | Trait::Settlement
+        | Trait::City
         | Trait::Castle
         | Trait::Fortress
         | Trait::Fort

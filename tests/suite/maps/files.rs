@@ -8,7 +8,7 @@ pub fn example(n: usize) -> &'static str {
     blocks.skip(1).filter_map(|block| block.split("```").next()).nth(n).unwrap()
 }
 
-fn id(map: &Map, name: &str) -> TerritoryId {
+pub fn id(map: &Map, name: &str) -> TerritoryId {
     map.ids().find(|&id| map[id].name == name).unwrap()
 }
 
@@ -47,6 +47,8 @@ fn the_way_a_file_is_saved_or_a_name_is_typed_changes_nothing() {
     for text in [
         format!("\u{feff}{}", example(0)),
         example(0).replace('\n', "\r\n"),
+        example(0).replace('\n', "\r"),
+        example(0).replace("terrain = \"hills", "Terrain = \"HILL").replace("sea-routes", "Sea_Routes"),
         example(0).replace('\n', "  \n\n"),
         example(0).replace("[\"Westmark\", \"High Fells\"]", "[\"WESTMÄRK\", \"highfells\"]"),
     ] {
@@ -73,7 +75,9 @@ fn each_fault_names_its_line_and_cause() {
         ("\"Southmead\", \"Gull Isle\"", "\"Southmead\", \"High Fells\"", "no water lies between"),
         ("\"Westmark\", \"High Fells\"]]", "\"Southmead\", \"Westmark\"]]", "listed twice"),
         ("continent = \"Mainland\"", "continent = \"Mainlad\"", "did you mean `Mainland`?"),
-        ("terrain = \"hills\"", "terrain = \"hils\"", "unknown variant `hils`"),
+        ("terrain = \"hills\"", "terrain = \"hils\"", "did you mean `hills`?"),
+        ("terrain = \"hills\"", "terain = \"hills\"", "did you mean `terrain`?"),
+        ("[\"port\"]", "[\"city\", \"fort\"]", "cannot have both `city` and `fort`"),
         ("terrain = \"hills\"", "coast = false", "touches the open sea"),
         ("terrain = \"hills\"", "touches = [\"Westmark\"]", "touches `Southmead` in the drawing"),
         ("starts = [\"Westmark\"", "starts = [\"Southmead\"", "cannot be a start"),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
 
 use super::chance::Chance;
@@ -45,23 +46,25 @@ impl Drawn {
         check_counts("neutrals", &self.neutrals, 100)?;
         let map = self.map()?;
         let least = self.theatres.len().max(2);
-        match (2..=least).try_for_each(|players| Dealer::new(self, &map).sure_deal(players).map(drop)) {
+        let terms = self.terms(&map);
+        match (2..=least).try_for_each(|players| Dealer::new(&terms, &map).sure_deal(players).map(drop)) {
             Some(()) => Ok(()),
             None => Err(format!("there is no room for {least} homelands of {}; make them smaller", self.homeland)),
         }
     }
 
     pub(super) fn most_players(&self) -> usize {
-        let Ok(map) = self.map() else { return 0 };
-        let dealer = Dealer::new(self, &map);
-        (2..=MOST_PLAYERS).take_while(|&players| dealer.sure_deal(players).is_some()).last().unwrap_or(0)
+        self.map().map_or(0, |map| Dealer::new(&self.terms(&map), &map).room())
     }
 
     /// The map with no starts yet.
     fn map(&self) -> Result<Map, String> {
         let text = names::find(&self.file, file::BUILT_IN).map_err(|miss| miss.explain("built-in map"))?;
         let listed = |faults: Vec<file::Fault>| faults.iter().map(|fault| format!("{fault}\n")).collect::<String>();
-        let mut map = file::read(text).map_err(listed)?;
+        self.prepare(file::read(text).map_err(listed)?)
+    }
+
+    pub(super) fn prepare(&self, mut map: Map) -> Result<Map, String> {
         for (theatre, group) in (0..).zip(&self.theatres) {
             for name in group {
                 let named = map.continents.iter_mut().map(|continent| (continent.name.clone(), continent));
@@ -71,110 +74,149 @@ impl Drawn {
                 }
             }
         }
-        for territory in map.territories.iter_mut().filter(|_| self.straits) {
-            for border in territory.borders.iter_mut().filter(|border| border.kind == BorderKind::SeaRoute) {
-                border.kind = BorderKind::Strait;
-                territory.traits.remove(&Trait::Island);
-            }
+        if self.straits {
+            bridge_the_routes(&mut map);
         }
         Ok(map)
+    }
+
+    pub(super) fn terms(&self, map: &Map) -> Terms {
+        // Where ships matter, every capital can launch them.
+        let ships = map.ids().any(|at| map.sea_routes(at).next().is_some());
+        let size = usize::from(self.homeland);
+        let has_room = |at| bfs_reach(at, |&at| map.land_neighbours(at)).take(size).count() == size;
+        let fit = |&at: &TerritoryId| match map.starts[..] {
+            [] => (!ships || map[at].has(Trait::Coastal)) && has_room(at),
+            _ => map.starts.contains(&at),
+        };
+        let capitals = map.ids().filter(fit).map(TerritoryId::index).collect();
+        Terms { size, apart: 2, well_apart: WELL_APART, theatres: self.theatres.len(), capitals, even_rings: false }
+    }
+}
+
+pub fn bridge_the_routes(map: &mut Map) {
+    for territory in &mut map.territories {
+        for border in territory.borders.iter_mut().filter(|border| border.kind == BorderKind::SeaRoute) {
+            border.kind = BorderKind::Strait;
+            territory.traits.remove(&Trait::Island);
+        }
     }
 }
 
 pub fn generate(recipe: &Drawn, players: usize, chance: &mut Chance) -> Map {
     let mut map = recipe.map().unwrap_or_default();
-    let dealer = Dealer::new(recipe, &map);
-    let deals = (0..ATTEMPTS).filter_map(|_| dealer.deal(players, chance));
-    let best = deals.min_by_key(|deal| dealer.flaws(deal));
-    let mut homelands = best.or_else(|| dealer.sure_deal(players)).unwrap_or_default();
-    // The first dealt has the freest choice, which no seat should count on.
-    chance.shuffle(&mut homelands);
-
+    let homelands = Dealer::new(&recipe.terms(&map), &map).fairest(players, chance);
     let mut neutrals: Vec<_> = (0..map.territories.len()).filter(|at| !homelands.concat().contains(at)).collect();
     neutrals.retain(|&at| map.territories[at].terrain.is_habitable());
     let shares = recipe.neutrals.iter().map(|(&wanted, &percent)| (&neutrals, wanted, share(neutrals.len(), percent)));
     let homes = homelands.iter().flat_map(|land| recipe.home.iter().map(move |(&of, &n)| (land, of, n.into())));
     for (land, wanted, count) in homes.chain(shares) {
-        let mut land = land.clone();
-        chance.shuffle(&mut land);
-        land.retain(|&at| super::suits(&map.territories[at].traits, wanted));
-        for &at in land.iter().take(count) {
-            map.territories[at].traits.insert(wanted);
-        }
+        scatter(&mut map, land, wanted, count, chance);
     }
-    map.homelands = homelands.iter().map(|land| land.iter().map(|&at| TerritoryId(at as u16)).collect()).collect();
-    map.starts = map.homelands.iter().map(|land| land[0]).collect();
+    allot(&mut map, &homelands);
     map
 }
 
-struct Dealer {
-    size: usize,
-    theatres: usize,
+/// Gives a trait to so many of some territories.
+pub fn scatter(map: &mut Map, land: &[usize], wanted: Trait, count: usize, chance: &mut Chance) {
+    let mut land = land.to_vec();
+    chance.shuffle(&mut land);
+    land.retain(|&at| super::suits(&map.territories[at].traits, wanted));
+    for &at in land.iter().take(count) {
+        map.territories[at].traits.insert(wanted);
+    }
+}
+
+pub fn allot(map: &mut Map, homelands: &[Vec<usize>]) {
+    map.homelands = homelands.iter().map(|land| land.iter().map(|&at| TerritoryId(at as u16)).collect()).collect();
+    map.starts = map.homelands.iter().map(|land| land[0]).collect();
+}
+
+/// What a deal must be like.
+pub struct Terms {
+    /// Of each homeland.
+    pub size: usize,
+    /// The least steps between two capitals, and the best between two homelands.
+    pub apart: i32,
+    pub well_apart: i32,
+    pub theatres: usize,
+    /// Where one may stand.
+    pub capitals: Vec<usize>,
+    /// Whether capitals should have about as many neighbours as each other.
+    pub even_rings: bool,
+}
+
+pub struct Dealer<'a> {
+    terms: &'a Terms,
     /// A homeland is joined by land, so that its army can reach all of it.
     by_land: Graph,
     /// By land or by sea.
     steps: Vec<Vec<i32>>,
     /// For each territory, its theatre, or `None` if it can be in no homeland.
     theatre: Vec<Option<usize>>,
-    capitals: Vec<usize>,
 }
 
-impl Dealer {
-    fn new(recipe: &Drawn, map: &Map) -> Self {
+impl<'a> Dealer<'a> {
+    pub fn new(terms: &'a Terms, map: &Map) -> Self {
         let by_land = Graph(map.ids().map(|at| map.land_neighbours(at).map(TerritoryId::index).collect()).collect());
-        let any_way = Graph(map.ids().map(|at| map.neighbours(at).map(TerritoryId::index).collect()).collect());
+        let open = |at: &TerritoryId| map[*at].terrain.is_land();
+        let any_way =
+            Graph(map.ids().map(|at| map.neighbours(at).filter(open).map(TerritoryId::index).collect()).collect());
         let theatre = |at| match map.continent(at).and_then(|continent| continent.theatre) {
             _ if !map[at].terrain.is_habitable() => None,
-            theatre => theatre.map(usize::from).or(recipe.theatres.is_empty().then_some(0)),
+            theatre => theatre.map(usize::from).or((terms.theatres == 0).then_some(0)),
         };
-        // Where ships matter, every capital can launch them.
-        let ships = map.ids().any(|at| map.sea_routes(at).next().is_some());
-        let size = usize::from(recipe.homeland);
-        let fit = |&at: &TerritoryId| match map.starts[..] {
-            [] => (!ships || map[at].has(Trait::Coastal)) && map.steps_by_land(at).len() >= size,
-            _ => map.starts.contains(&at),
-        };
-        Self {
-            size,
-            theatres: recipe.theatres.len().max(1),
-            by_land,
-            steps: any_way.all_steps(),
-            theatre: map.ids().map(theatre).collect(),
-            capitals: map.ids().filter(fit).map(TerritoryId::index).collect(),
-        }
+        Self { terms, by_land, steps: any_way.all_steps(), theatre: map.ids().map(theatre).collect() }
+    }
+
+    /// The most players for whom there is a sure deal.
+    pub fn room(&self) -> usize {
+        (2..=MOST_PLAYERS).take_while(|&players| self.sure_deal(players).is_some()).last().unwrap_or(0)
+    }
+
+    /// Each seat's homeland, capital first.
+    pub fn fairest(&self, players: usize, chance: &mut Chance) -> Vec<Vec<usize>> {
+        let best = (0..ATTEMPTS).filter_map(|_| self.deal(players, chance)).min_by_key(|deal| self.flaws(deal));
+        let mut homelands = best.or_else(|| self.sure_deal(players)).unwrap_or_default();
+        // The first dealt has the freest choice, which no seat should count on.
+        chance.shuffle(&mut homelands);
+        homelands
     }
 
     /// A deal that needs no luck from the campaign's seed, so that the most players is a promise.
-    fn sure_deal(&self, players: usize) -> Option<Vec<Vec<usize>>> {
+    pub fn sure_deal(&self, players: usize) -> Option<Vec<Vec<usize>>> {
         let chance = &mut Chance::new([0; 32]);
         (0..ATTEMPTS).find_map(|_| self.deal(players, chance))
     }
 
-    /// One try. It fails if two capitals would be neighbours or a homeland is hemmed in.
+    /// One try. It fails if two capitals would be too near or a homeland is hemmed in.
     fn deal(&self, players: usize, chance: &mut Chance) -> Option<Vec<Vec<usize>>> {
         let mut capitals: Vec<usize> = Vec::new();
         for seat in 0..players {
             let apart = |at: usize| capitals.iter().map(|&other| self.steps[at][other]).min().unwrap_or(FAR);
-            let free = self.capitals.iter().copied().filter(|&at| apart(at) > 1);
-            let enough = 2 + chance.below(4);
-            let free = free.filter(|&at| self.theatre[at] == Some(seat % self.theatres));
+            let free = self.terms.capitals.iter().copied().filter(|&at| apart(at) >= self.terms.apart);
+            let enough = self.terms.apart + chance.below(4);
+            let free = free.filter(|&at| self.theatre[at] == Some(seat % self.terms.theatres.max(1)));
             capitals.push(chance.least(free, |&at| Reverse(apart(at).min(enough)))?);
         }
-        let homelands = self.by_land.homelands(&capitals, self.size, |seat, at| {
+        let homelands = self.by_land.homelands(&capitals, self.terms.size, |seat, at| {
             let (own, steps) = (capitals[seat], &self.steps[at]);
             let rival = capitals.iter().filter(|&&other| other != own).map(|&other| steps[other]).min().unwrap_or(0);
             (self.theatre[at] == self.theatre[own]).then(|| 3 * steps[own] - 2 * rival.min(4) + chance.below(4))
         });
-        homelands.iter().all(|land| land.len() == self.size).then_some(homelands)
+        homelands.iter().all(|land| land.len() == self.terms.size).then_some(homelands)
     }
 
-    /// How many homelands touch another, and then how far the gaps are from what they should be.
+    /// How many homelands touch another, and then how far the gaps and rings are from what they should be.
     fn flaws(&self, homelands: &[Vec<usize>]) -> (usize, i32) {
         let gap = |land: &Vec<usize>| {
             let others = homelands.iter().filter(|&other| other != land).flatten();
             others.flat_map(|&other| land.iter().map(move |&at| self.steps[at][other])).min().unwrap_or(0)
         };
         let gaps: Vec<_> = homelands.iter().map(gap).collect();
-        (gaps.iter().filter(|&&gap| gap == 1).count(), gaps.iter().map(|gap| (gap - WELL_APART).pow(2)).sum())
+        let rings = || homelands.iter().filter(|_| self.terms.even_rings).map(|land| self.by_land.0[land[0]].len());
+        let uneven = (rings().max().unwrap_or(0) - rings().min().unwrap_or(0)).pow(2) * homelands.len();
+        let astray: i32 = gaps.iter().map(|gap| (gap - self.terms.well_apart).pow(2)).sum();
+        (gaps.iter().filter(|&&gap| gap == 1).count(), astray + uneven as i32)
     }
 }

@@ -2,6 +2,7 @@
 
 mod chance;
 mod drawn;
+mod fitting;
 mod graph;
 mod hexes;
 mod regions;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::chance::Chance;
 pub use self::drawn::Drawn;
+pub use self::fitting::Fitting;
 pub use self::hexes::Hexes;
 pub use self::regions::Regions;
 use super::{Map, Trait};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use svg::node::element::{ClipPath, Group};
 
-use super::outlines::{Outlines, Region};
+use super::outlines::Outlines;
 use super::terrain::{filled, outline, shown};
 use crate::engine::ids::TerritoryId;
 use crate::present::picture::atlas::Atlas;
@@ -48,7 +48,7 @@ pub fn layer(atlas: &Atlas, outlines: &Outlines, frame: &Frame, scene: &Scene) -
         }
     }
     roads(&mut canvas, atlas, frame, scene);
-    shown.iter().for_each(|&(id, region)| contest(&mut canvas, &tile(id).marks, region));
+    shown.iter().for_each(|&(id, region)| contest(&mut canvas, &tile(id).marks, || outline(region)));
     canvas
 }
 
@@ -58,8 +58,8 @@ fn inside(canvas: &mut Canvas, name: &str, outline: &str) -> Group {
     Group::new().set("clip-path", format!("url(#{name})"))
 }
 
-fn contest(canvas: &mut Canvas, marks: &[Mark], region: &Region) {
-    let ring = |colour, width| stroked(&outline(region), colour, width);
+pub fn contest(canvas: &mut Canvas, marks: &[Mark], outline: impl Fn() -> String) {
+    let ring = |colour, width| stroked(&outline(), colour, width);
     if marks.contains(&Mark::Siege) {
         canvas.add(ring(INK, 11.0));
         canvas.add(ring("#ffb31a", 6.5).set("stroke-dasharray", 9).set("stroke-linecap", "butt"));

@@ -120,7 +120,7 @@ fn decorate(canvas: &mut Canvas, map: &Map, id: TerritoryId, region: &Region, se
 }
 
 /// No order can name what nothing enters.
-fn is_named(terrain: Terrain) -> bool {
+pub fn is_named(terrain: Terrain) -> bool {
     terrain.is_land() || terrain.is_sea()
 }
 
@@ -158,7 +158,9 @@ pub fn features(atlas: &Atlas, outlines: &Outlines, frame: &Frame) -> Canvas {
     sea_routes(&mut canvas, map, outlines);
     continents(&mut canvas, map, outlines, frame);
     for (id, region) in shown.into_iter().filter(|(id, _)| is_named(map[*id].terrain)) {
-        name(&mut canvas, &map[id].name, map[id].terrain.is_sea(), region);
+        if let Some(anchor) = region.anchor {
+            name(&mut canvas, &map[id].name, map[id].terrain.is_sea(), anchor, region.widths[0]);
+        }
     }
     canvas
 }
@@ -221,16 +223,15 @@ fn continents(canvas: &mut Canvas, map: &Map, outlines: &Outlines, frame: &Frame
     }
 }
 
-fn haloed(canvas: &mut Canvas, text: Path, ink: &str, halo: &str) {
+pub fn haloed(canvas: &mut Canvas, text: Path, ink: &str, halo: &str) {
     canvas
         .add(text.clone().set("fill", "none").set("stroke", halo).set("stroke-width", 20).set("stroke-opacity", 0.85));
     canvas.add(text.set("fill", ink));
 }
 
 /// On one line if that fits, or else on two.
-fn name(canvas: &mut Canvas, name: &str, at_sea: bool, region: &Region) {
-    let Some(anchor) = region.anchor else { return };
-    let room = (region.widths[0] - 6.0).clamp(126.0, 230.0);
+pub fn name(canvas: &mut Canvas, name: &str, at_sea: bool, anchor: Vec2, width: f32) {
+    let room = (width - 6.0).clamp(126.0, 230.0);
     let whole = Lettering::new(name, Face::Sans);
     let middlemost = name.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(name.len() / 2));
     let lines = match middlemost.filter(|_| whole.width(NAME) > room) {

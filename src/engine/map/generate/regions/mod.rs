@@ -135,5 +135,5 @@ pub fn generate(recipe: &Regions, players: usize, chance: &mut Chance) -> Map {
     let homelands: Vec<Vec<_>> =
         homelands.iter().map(|land| land.iter().map(|&at| TerritoryId(at as u16)).collect()).collect();
     let starts = homelands.iter().map(|land| land[0]).collect();
-    Map { territories: country.into_territories(), starts, homelands, continents: Vec::new() }
+    Map { territories: country.into_territories(), starts, homelands, ..Map::default() }
 }

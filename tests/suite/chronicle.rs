@@ -1,0 +1,86 @@
+//! Stories and the chronicle: what is in the files that the bot sends, and that they fit.
+
+use std::path::Path;
+
+use warcouncil::internals::bot::Bot;
+use warcouncil::internals::practice::play_against;
+use warcouncil::internals::present::chronicle::{Book, MOST_BYTES, Part, Plan};
+
+/// Plays a transcript whose attachments are named from its own folder.
+pub async fn play_file(name: &str, files: Option<&Path>) {
+    let (folder, mut shown) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/play"), Vec::new());
+    let text = std::fs::read_to_string(folder.join(name)).unwrap();
+    let outcome = play_against::<Bot>(&text, &folder, files, &mut shown).await;
+    let shown = String::from_utf8(shown).unwrap();
+    let lines: Vec<_> = shown.lines().collect();
+    outcome.unwrap_or_else(|failure| panic!("{}\n{failure}", lines[lines.len().saturating_sub(60)..].join("\n")));
+}
+
+fn sent(folder: &Path, name: &str) -> Vec<Vec<u8>> {
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+        .iter()
+        .filter(|path| path.to_str().unwrap().ends_with(name))
+        .map(|path| std::fs::read(path).unwrap())
+        .collect()
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_chronicle_tells_all_but_sealed_letters_and_rewound_steps() {
+    let folder = tempfile::tempdir().unwrap();
+    play_file("chronicle.play", Some(folder.path())).await;
+    let pages: Vec<_> =
+        sent(folder.path(), "chronicle.html").into_iter().map(|it| String::from_utf8(it).unwrap()).collect();
+    let [posted, page] = &pages[..] else { panic!("{} pages", pages.len()) };
+    assert!(!posted.contains("plots") && page.contains("Shared &lt;b&gt;plans&lt;&#x2F;b&gt; &amp; plots"));
+    for told in ["1st Banner: Move to G6", "retreated to E7", "Where does it go? → E7", "2d6 gave", "in good order"] {
+        assert!(page.contains(told), "{told}");
+    }
+    for untold in ["Sealed for ever", "to G7", "<i>", "<img src=x", "http:", "https:"] {
+        assert!(!page.contains(untold), "{untold}");
+    }
+    let counts = ["<script", "</title>", "<article", "<figure", "<img"].map(|tag| page.matches(tag).count());
+    assert_eq!(counts, [1, 1, 5, 5, 7]);
+
+    let film = sent(folder.path(), "campaign.gif").remove(0);
+    assert_eq!(gif::Decoder::new(&film[..]).unwrap().into_iter().map(Result::unwrap).count(), 5);
+}
+
+#[test]
+fn what_people_write_stays_text() {
+    let nasty = "</title><script>alert('1')</script>\"><img src=x>";
+    let mut book = Book::new(nasty, Plan { turns: 0, photos: 0 });
+    book.open_chapter(0);
+    book.map(&[], nasty);
+    book.list(Part::News, nasty, [nasty.into()]);
+    book.quote(Part::Stories, nasty, nasty, None);
+    let page = book.finish(nasty);
+    assert_eq!(["<script", "</title>", "<img"].map(|tag| page.matches(tag).count()), [1, 1, 1]);
+    assert_eq!(page.matches("&lt;script&gt;alert(&#x27;1&#x27;)&lt;&#x2F;script&gt;&quot;&gt;").count(), 8);
+}
+
+#[test]
+fn a_campaign_of_any_length_fits_in_a_message_and_says_what_is_thinned() {
+    for (turns, photos, said) in
+        [(12, 84, "13 turns did not fit"), (41, 500, "120 of the 500 photos"), (3000, 1000, "about 1000")]
+    {
+        let plan = Plan { turns, photos };
+        let (mut book, map, photo) = (Book::new("Long", plan), vec![0; plan.map_bytes()], vec![0; plan.photo_bytes()]);
+        for turn in 0..=turns {
+            if !book.open_chapter(turn) {
+                continue;
+            } else if plan.has_map(turn) {
+                book.map(&map, &"x".repeat(1024));
+            }
+            for _ in 0..photos.div_ceil(turns) {
+                let photo = book.takes_photo().then_some(&photo[..]);
+                book.quote(Part::Stories, "Red", "", photo);
+            }
+            book.list(Part::Rolls, "", std::iter::repeat("a roll ".repeat(30)));
+        }
+        let page = book.finish("");
+        assert!(page.len() <= MOST_BYTES && page.len() > MOST_BYTES / 2, "{turns}: {}", page.len());
+        assert!(page.contains(said) && page.contains(&format!("<h2>Turn {turns}</h2><figure>")), "{turns}");
+    }
+}
