@@ -13,9 +13,7 @@ use warcouncil::internals::present::picture::{draw, png, svg};
 fn against_resvg(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("a player's map of 150 hexes");
     group.sample_size(20);
-    let maps = (0..=255).map(|seed| sample::map(6, seed));
-    let map = maps.min_by_key(|map| map.territories.len().abs_diff(150)).unwrap();
-    assert_eq!(map.territories.len(), 150);
+    let map = (0..=255).map(|seed| sample::map(6, seed)).find(|map| map.territories.len() == 150).unwrap();
     let scene = sample::private(&map);
     let text = svg(&map, &scene).unwrap();
     let afresh = || {

@@ -13,7 +13,7 @@ use super::scene::Season;
 use super::{pins, regions, terrain};
 use crate::engine::map::Map;
 
-/// Room for one of the largest maps, or about five of a usual size.
+/// Room for one of the largest maps, or about ten of a usual size.
 const MOST_BYTES: usize = 64 << 20;
 
 /// Most recently used first.
@@ -25,7 +25,26 @@ pub struct Backdrop {
     frame: Frame,
     season: Option<Season>,
     pub ground: Pixmap,
-    pub features: Pixmap,
+    /// Only the pixels that are not clear, each with its place. They are few, so this is quick to lay over a picture.
+    features: Vec<(u32, [u8; 4])>,
+}
+
+impl Backdrop {
+    /// Onto pixels the size of the ground.
+    pub fn lay_features(&self, pixels: &mut [u8]) {
+        let pixels = pixels.as_chunks_mut::<4>().0;
+        for &(at, over) in &self.features {
+            let (under, shows) = (&mut pixels[at as usize], u16::from(255 - over[3]));
+            for channel in 0..3 {
+                under[channel] = over[channel].saturating_add(((u16::from(under[channel]) * shows + 127) / 255) as u8);
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let picture = self.map.picture.as_ref().map_or(0, |picture| picture.jpeg.len());
+        self.ground.data().len() + size_of_val(&self.features[..]) + picture
+    }
 }
 
 pub fn fetch(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Arc<Backdrop>> {
@@ -40,7 +59,7 @@ pub fn fetch(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Arc
     let mut recent = recent();
     recent.retain(|kept| !matches(kept));
     recent.push_front(Arc::clone(&backdrop));
-    while recent.iter().map(|kept| kept.ground.data().len() + kept.features.data().len()).sum::<usize>() > MOST_BYTES {
+    while recent.iter().map(|kept| kept.bytes()).sum::<usize>() > MOST_BYTES {
         recent.pop_back();
     }
     Ok(backdrop)
@@ -50,11 +69,14 @@ fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdro
     let (width, height) = frame.pixels();
     let (mut ground, mut features) = (blank(width, height)?, blank(width, height)?);
     let [below, above] = layers(atlas, frame, season);
-    below.paint(&mut ground, frame.transform())?;
+    below.paint(&mut ground.as_mut(), frame.transform())?;
     if let (Some(pins), Some(picture)) = (&atlas.pins, &atlas.map.picture) {
         pins.paint(picture, &mut ground, frame)?;
     }
-    above.paint(&mut features, frame.transform())?;
+    above.paint(&mut features.as_mut(), frame.transform())?;
+    let pixels = (0..).zip(features.data().as_chunks::<4>().0.iter().copied());
+    let mut features: Vec<_> = pixels.filter(|(_, pixel)| pixel[3] > 0).collect();
+    features.shrink_to_fit();
     Ok(Backdrop { map: atlas.map.clone(), frame: *frame, season, ground, features })
 }
 

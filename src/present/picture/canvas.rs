@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use hexx::Vec2;
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{Pixmap, PixmapMut, Transform};
 use svg::node::Blob;
 use svg::node::element::{Group, Path, Use};
 use svg::{Document, Node};
@@ -35,8 +35,8 @@ impl Canvas {
         self.0.append(node);
     }
 
-    pub fn paint(self, onto: &mut Pixmap, transform: Transform) -> Result<()> {
-        resvg::render(&lettering::parse(&self.document())?, transform, &mut onto.as_mut());
+    pub fn paint(self, onto: &mut PixmapMut, transform: Transform) -> Result<()> {
+        resvg::render(&lettering::parse(&self.document())?, transform, onto);
         Ok(())
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use hexx::Vec2;
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{PixmapMut, Transform};
 use svg::node::element::{Group, Rectangle};
 
 use super::atlas::Atlas;
-use super::canvas::{Canvas, INK, PAPER, blank, placed, polyline, stamp};
+use super::canvas::{Canvas, INK, PAPER, placed, polyline, stamp};
 use super::frame::Frame;
 use super::lettering::{Face, Lettering};
 use super::scene::{Haze, Scene};
@@ -32,19 +32,22 @@ pub struct Strip {
 }
 
 impl Strip {
-    pub fn paint(self, pixels: u32) -> Result<Pixmap> {
-        let scale = pixels as f32 / PAGE;
-        let mut strip = blank(pixels, (self.height * scale) as u32)?;
-        self.canvas.paint(&mut strip, Transform::from_scale(scale, scale))?;
-        Ok(strip)
+    /// How high it is on a picture of some width.
+    pub fn rows(&self, width: u32) -> u32 {
+        (self.height * width as f32 / PAGE) as u32
+    }
+
+    pub fn paint(self, onto: &mut PixmapMut) -> Result<()> {
+        let scale = onto.width() as f32 / PAGE;
+        self.canvas.paint(onto, Transform::from_scale(scale, scale))
     }
 
     /// Returns where it ends.
     #[cfg(feature = "internals")]
     pub fn place(self, whole: &mut Canvas, pixels: u32, top: u32) -> u32 {
-        let scale = pixels as f32 / PAGE;
+        let (scale, bottom) = (pixels as f32 / PAGE, top + self.rows(pixels));
         whole.nest(self.canvas, Transform::from_scale(scale, scale).post_translate(0.0, top as f32));
-        top + (self.height * scale) as u32
+        bottom
     }
 }
 

@@ -24,7 +24,7 @@ mod symbol;
 mod terrain;
 
 use anyhow::{Context, Result, ensure};
-use resvg::tiny_skia::{IntSize, Pixmap, PixmapPaint, Transform};
+use resvg::tiny_skia::{Pixmap, PixmapMut};
 
 pub use self::alt::alt_text;
 use self::atlas::Atlas;
@@ -64,17 +64,28 @@ fn paint(map: &Map, scene: &Scene, keys: bool) -> Result<Pixmap> {
     let atlas = Atlas::new(map);
     let frame = Frame::choose(&atlas, scene)?;
     let backdrop = backdrop::fetch(&atlas, &frame, scene.season)?;
-    let mut picture = backdrop.ground.clone();
-    holdings(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;
-    let over = PixmapPaint::default();
-    picture.draw_pixmap(0, 0, backdrop.features.as_ref(), &over, Transform::identity(), None);
-    pieces::layer(&atlas, &frame, scene).paint(&mut picture, frame.transform())?;
-    if scene.grid {
-        grid::layer(&atlas, &frame).paint(&mut picture, frame.transform())?;
-    }
     let keys = if keys { legend::keys(&atlas, &frame, scene) } else { Vec::new() };
-    let width = picture.width();
-    stack([&legend::heading(scene).paint(width)?, &picture, &legend::legend(keys, scene).paint(width)?])
+    let (heading, legend, (width, height)) = (legend::heading(scene), legend::legend(keys, scene), frame.pixels());
+    let (above, below) = (heading.rows(width), legend.rows(width));
+    let mut picture = canvas::blank(width, above + height + below)?;
+    let (top, rest) = picture.data_mut().split_at_mut((4 * width * above) as usize);
+    let (middle, bottom) = rest.split_at_mut((4 * width * height) as usize);
+    heading.paint(&mut strip(top, width)?)?;
+    legend.paint(&mut strip(bottom, width)?)?;
+
+    middle.copy_from_slice(backdrop.ground.data());
+    holdings(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
+    backdrop.lay_features(middle);
+    pieces::layer(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
+    if scene.grid {
+        grid::layer(&atlas, &frame).paint(&mut strip(middle, width)?, frame.transform())?;
+    }
+    Ok(picture)
+}
+
+fn strip(rows: &mut [u8], width: u32) -> Result<PixmapMut<'_>> {
+    let height = rows.len() as u32 / 4 / width;
+    PixmapMut::from_bytes(rows, width, height).context("the picture has no area")
 }
 
 /// The same picture as one SVG, for the benchmark to draw with nothing kept.
@@ -98,12 +109,6 @@ fn holdings(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
         (_, Some(pins)) => pins.holdings(atlas, frame, scene),
         _ => holdings::layer(atlas, frame, scene),
     }
-}
-
-/// Strips of one width, from the top down.
-fn stack(strips: [&Pixmap; 3]) -> Result<Pixmap> {
-    let size = IntSize::from_wh(strips[0].width(), strips.iter().map(|strip| strip.height()).sum());
-    size.and_then(|size| Pixmap::from_vec(strips.map(Pixmap::data).concat(), size)).context("the picture has no area")
 }
 
 /// Of a picture that is opaque.
