@@ -133,13 +133,11 @@ impl Campaign {
             self.realm_name(realm)
         ));
         let until = last.map(|last| format!(" It is yours again on turn {}.", last + 1)).unwrap_or_default();
-        let reply = Message::new(format!("A cautious computer ruler is minding your realm.{until}"))
-            .buttons([self.attendance_button(realm)]);
-        if self.state.open_decisions().any(|decision| decision.id.realm == realm) {
-            self.apply([])?;
-        }
+        // The caretaker answers what is open, and the turn may have been waiting for this realm alone.
+        self.apply([])?;
         self.close_if_ready()?;
-        Ok(reply.into())
+        let back = self.running().is_ok().then(|| self.attendance_button(realm));
+        Ok(Message::new(format!("A cautious computer ruler is minding your realm.{until}")).buttons(back).into())
     }
 
     pub(super) fn come_back(&mut self, realm: RealmId) -> Answer {

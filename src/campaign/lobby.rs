@@ -14,7 +14,7 @@ use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
 use crate::engine::map::Map;
 use crate::engine::names::{self, fold};
-use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules, Variant};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rules, Variant};
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::State;
 use crate::present::control::{Action, CampaignId};
@@ -82,7 +82,7 @@ impl Campaign {
         }
         let recommend = setup.rulebook.is_none();
         let rulebook = setup.rulebook.map_or(Ok(BUILT_IN[0].1), |typed| one_of("rulebook", &typed, &BUILT_IN))?;
-        let book = Rulebook::parse(rulebook)?;
+        let book = super::storage::rulebook(rulebook)?;
         let turns = setup
             .turns
             .map_or(Ok(book.turns.unwrap_or(DEFAULT_TURNS)), |turns| within("turns", turns, 0..=MOST_TURNS))?;

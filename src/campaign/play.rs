@@ -7,6 +7,7 @@ use super::absence::Attendance;
 use super::publish::Before;
 use super::record::Claim;
 use super::request::Refused;
+use super::rewind::is_public;
 use super::storage::json;
 use crate::engine::club::ClubInput;
 use crate::engine::events::Event;
@@ -177,7 +178,7 @@ impl Campaign {
         if matches!(input, Input::Close(_)) {
             self.record.calendar.close_orders(self.now);
         }
-        self.record.rewound &= !matches!(input, Input::Close(_) | Input::Report(..) | Input::Quick(_) | Input::Edit(_));
+        self.record.rewound &= !is_public(&input);
         let turn = self.state.turn;
         let events = self.keep(Some(&input), step);
         if self.state.turn != turn {

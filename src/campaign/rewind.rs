@@ -220,3 +220,11 @@ fn rephrase(input: Input, then: &State, now: &State) -> Option<Input> {
         other => Some(other),
     }
 }
+
+/// Whether everyone knows of an input, so that it is a step which a rewind can undo.
+pub fn is_public(input: &Input) -> bool {
+    match input {
+        Input::Club(input) => !matches!(input, ClubInput::Absent(_)),
+        _ => matches!(input, Input::Close(_) | Input::Report(..) | Input::Quick(_) | Input::Edit(_)),
+    }
+}

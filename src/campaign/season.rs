@@ -9,7 +9,7 @@ use super::schedule::{DAYS, Schedule, Time};
 use super::settings::{self, ON_OFF, Setting, day, on_off, whole};
 use crate::engine::club::Club;
 use crate::engine::names::fold;
-use crate::engine::rulebook::{self, Rulebook};
+use crate::engine::rulebook;
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, Tone, UserId};
@@ -107,7 +107,7 @@ pub const SETTINGS: &[Setting] = &[
 ];
 
 fn recommended() -> Club {
-    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| Rulebook::parse(text).ok());
+    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| super::storage::rulebook(text).ok());
     book.map(|book| book.club).unwrap_or_default()
 }
 

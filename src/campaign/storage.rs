@@ -1,5 +1,8 @@
 //! A campaign to and from its rows.
 
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,11 +39,26 @@ fn versioned<T: DeserializeOwned>(what: &str, text: &str, newest: u32) -> Result
     parse(what, text)
 }
 
+/// Reading a rulebook costs more than all the rest of a command, and most campaigns share a few.
+pub fn rulebook(text: &str) -> Result<Rulebook, String> {
+    const MOST_KEPT: usize = 24;
+    static KEPT: Mutex<VecDeque<(String, Arc<Rulebook>)>> = Mutex::new(VecDeque::new());
+    let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = kept().iter().find(|(known, _)| known == text).map(|(_, book)| book.clone());
+    if let Some(book) = known {
+        return Ok(Rulebook::clone(&book));
+    }
+    let book = Rulebook::parse(text)?;
+    let mut kept = kept();
+    kept.truncate(MOST_KEPT - 1);
+    kept.push_front((text.into(), Arc::new(book.clone())));
+    Ok(book)
+}
+
 impl Campaign {
     pub(super) fn load(id: CampaignId, stored: Stored, now: Time) -> Result<Self> {
         let record: Record = versioned("record", &stored.record, record::VERSION)?;
-        let book =
-            Rulebook::parse(&stored.charter.rulebook).map_err(anyhow::Error::msg).context("the stored rulebook")?;
+        let book = rulebook(&stored.charter.rulebook).map_err(anyhow::Error::msg).context("the stored rulebook")?;
         let rules = Rules::new(book, parse("map", &stored.charter.map)?, &record.variant);
         let state = match &stored.state {
             Some(state) => versioned("state", state, state::VERSION)?,

@@ -1,6 +1,6 @@
 //! What holds after every step of whole games.
 
-mod sanity;
+pub mod sanity;
 pub mod series;
 mod words;
 

@@ -4,6 +4,7 @@ mod calendar;
 mod cases;
 mod chronicle;
 mod cli;
+mod club;
 mod dice;
 mod faults;
 mod games;

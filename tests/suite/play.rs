@@ -32,7 +32,7 @@ macro_rules! transcripts {
 
 transcripts! {
     alliances bad_input buttons commands dispute fleets fog forty joint_victory letters options owner_plays
-    quick_battle reminders schedules several solo unanswered unplayed conquest
+    quick_battle reminders schedules several solo unanswered unplayed conquest cannot_play absence organiser
 }
 
 /// A transcript may instead be played by another part of the suite, which then names its file.

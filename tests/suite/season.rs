@@ -21,7 +21,16 @@ const FOUNDERS: [(&str, &str); 6] = [
 const SKIPPED_WEEK: i64 = 10;
 const MOST_TAPS: u32 = 12;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mishap {
+    Postponed,
+    Disputed,
+    Wrong,
+}
+
 struct Season {
+    /// Those still to come, last first, each with the week from which it befalls the first game that it can.
+    mishaps: Vec<(i64, Mishap)>,
     stage: Stage<Bot>,
     reader: Reader,
     lines: Vec<String>,
@@ -170,7 +179,16 @@ fn london(week: i64, day: i64, hour: i64) -> DateTime<Utc> {
 async fn set_up() -> Season {
     let stage = Stage::new("2026-01-05T12:00:00Z".parse().unwrap(), Path::new(""), false).await.unwrap();
     let (reader, lines, read, taps, briefs) = Default::default();
-    let mut season = Season { stage, reader, lines, active: FOUNDERS.into(), read, taps, briefs };
+    let mut season = Season {
+        mishaps: vec![(6, Mishap::Wrong), (3, Mishap::Disputed), (2, Mishap::Postponed)],
+        stage,
+        reader,
+        lines,
+        active: FOUNDERS.into(),
+        read,
+        taps,
+        briefs,
+    };
     season
         .play(
             "# Seven players meet on Thursdays for twelve weeks. Recorded by tests/suite/season.rs.
@@ -253,18 +271,20 @@ async fn club_night(season: &mut Season, week: i64) {
         |players: &Vec<&str>| players.len() == 2 && !players.contains(&"olive") && !players.contains(&"blue");
     let own_side = |who: &str| !season.briefs[who].contains("Your side");
     let plain = games.iter().find(|(_, players)| is_plain(players) && players.iter().all(|who| own_side(who)));
-    let mishap = plain.map(|(&battle, players)| (battle, players[0], players[1])).filter(|_| [2, 6, 9].contains(&week));
-    assert_eq!(mishap.is_some(), [2, 6, 9].contains(&week), "week {week} has no game for its mishap");
+    let mishap = plain
+        .map(|(&battle, players)| (battle, players[0], players[1]))
+        .filter(|_| season.mishaps.last().is_some_and(|&(from, _)| from <= week));
+    let kind = mishap.and_then(|_| season.mishaps.pop()).map(|(_, kind)| kind);
     if let Some((battle, one, other)) = mishap {
         games.remove(&battle);
         let on = format!("on \"Battle {battle}:\"");
-        match week {
-            2 => {
+        match kind {
+            Some(Mishap::Postponed) => {
                 season
                     .play(&format!("{one}: press Can't play? {on}\n{one}: press Postpone\nred sees is postponed"))
                     .await
             }
-            6 => {
+            Some(Mishap::Disputed) => {
                 season.play(&format!("{one}: press I won {on}\n{other}: press Dispute\nolive sees is disputed")).await;
                 season.play("olive: press A draw\nred sees 🛠️\nred sees ruled that").await;
             }
@@ -278,7 +298,7 @@ async fn club_night(season: &mut Season, week: i64) {
             .await;
     }
     season.attend().await;
-    if let Some((battle, _, winner)) = mishap.filter(|_| week == 9) {
+    if let Some((battle, _, winner)) = mishap.filter(|_| kind == Some(Mishap::Wrong)) {
         let realm = season.active[winner];
         season.slips(&format!("/gm result battle:{battle} winner:Nobodia"), "There is no side").await;
         season
@@ -290,10 +310,10 @@ async fn club_night(season: &mut Season, week: i64) {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_season_reaches_its_last_night() {
-    let mut season = set_up().await;
+    let (mut season, mut ordinary_weeks) = (set_up().await, 0);
     for week in (1..=12).filter(|&week| week != SKIPPED_WEEK) {
         season.play(&format!("\n# Week {week}")).await;
-        let first_line = season.lines.len();
+        let (first_line, mishaps) = (season.lines.len(), season.mishaps.len());
         season.taps.clear();
         before_the_orders(&mut season, week).await;
         season.give_orders().await;
@@ -312,15 +332,16 @@ async fn a_season_reaches_its_last_night() {
         season.wait_until(london(week, 0, 22)).await;
         season.play("red sees Who won?").await;
         club_night(&mut season, week).await;
-        if [5, 11].contains(&week) {
+        if [5, 11, 12].contains(&week) && season.mishaps.len() == mishaps {
+            ordinary_weeks += 1;
             assert!(season.lines[first_line..].iter().all(|line| !line.contains(": /") && !line.contains(": fill")));
             assert!(season.taps.values().all(|&taps| taps <= MOST_TAPS), "week {week}: {:?}", season.taps);
         }
-        println!("week {week}: {:?}", season.taps);
         if week < 12 {
             season.wait_until(london(week, 1, 20)).await;
         }
     }
+    assert!(season.mishaps.is_empty() && ordinary_weeks >= 2, "{:?}", season.mishaps);
     assert!(season.stage.clock.now() < london(12, 1, 0));
     season.play("\n# The end\nred sees once wins the campaign\nred: /campaign status\n> Turn 11 of 11 · over").await;
     season.play("olive never saw We strike Olivet").await;
