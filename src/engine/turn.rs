@@ -97,6 +97,7 @@ pub enum Refusal {
 /// Founds the realms on the map's starts and opens turn 1.
 pub fn start(rules: &Rules, names: &[String], dice: &dyn Dice) -> Step {
     let mut gm = Gm::new(rules, State::blank(&rules.map, names), dice);
+    gm.state.club.founding = true;
     gm.plan();
     gm.run()
 }

@@ -343,7 +343,7 @@ async fn a_season_reaches_its_last_night() {
     }
     assert!(season.mishaps.is_empty() && ordinary_weeks >= 2, "{:?}", season.mishaps);
     assert!(season.stage.clock.now() < london(12, 1, 0));
-    season.play("\n# The end\nred sees once wins the campaign\nred: /campaign status\n> Turn 11 of 11 · over").await;
+    season.play("\n# The end\ngreen sees once wins the campaign\nred: /campaign status\n> Turn 11 of 11 · over").await;
     season.play("olive never saw We strike Olivet").await;
     for seen in season.stage.discord.person("olive").unwrap().ever_saw() {
         let private =

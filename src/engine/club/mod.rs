@@ -108,6 +108,8 @@ pub struct Ledger {
     pub postponed: Vec<Battle>,
     /// This turn's battles are set, but not yet announced.
     pub(super) pairing: bool,
+    /// The realms are being founded, rather than laid out by hand.
+    pub(super) founding: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -198,7 +200,7 @@ pub(super) fn take(gm: &mut Gm, input: &ClubInput) -> Result<(), Refusal> {
 /// Acts as a stage opens, ahead of the mechanics.
 pub(super) fn before(stage: Stage, gm: &mut Gm) {
     match stage {
-        Stage::Open if gm.state.turn == 0 => arrivals::start_quickly(gm),
+        Stage::Open if std::mem::take(&mut gm.state.club.founding) => arrivals::start_quickly(gm),
         // With no last turn, a realm that came back before the count would keep anyone from ever winning.
         Stage::Open if gm.rules.last_turn.is_none() => arrivals::bring_back(gm),
         Stage::Victory if gm.rules.last_turn.is_some_and(|last| gm.state.turn < last) => arrivals::bring_back(gm),

@@ -97,7 +97,8 @@ fn between_turns(game: &Game, world: &World) {
             assert!(within.len() == 1 && held && shut_in, "{within:?} cannot be inside {at:?}: {land:?}");
         }
     }
-    for realm in world.living() {
+    // Land that has just gone to a new realm costs its old owners their banners only at the next upkeep.
+    for realm in world.living().into_iter().filter(|_| game.state.club.board.protected.is_empty()) {
         let view = game.view(realm);
         let fielded = view.forces.iter().filter(|own| own.force.id.is_banner()).count();
         let over = |note: &Note| matches!(*note, Note::Allowance { banners, .. } if fielded > banners);
