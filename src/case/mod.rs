@@ -97,7 +97,7 @@ impl Case {
         let variant = Variant {
             fog: top.get("fog").and_then(|node| node.variant("fog", &rulebook::Fog::ALL)),
             points: top.get("points").and_then(|node| node.number(1..=position::MOST_POINTS)),
-            last_turn: top.get("last-turn").and_then(|node| node.number(1..=1000)),
+            last_turn: top.get("last-turn").and_then(|node| node.number(1..=1000)).or(book.turns),
             options: top.list("options").into_iter().filter_map(option).map(String::from).collect(),
             club: None,
         };
