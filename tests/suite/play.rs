@@ -33,6 +33,7 @@ macro_rules! transcripts {
 transcripts! {
     alliances bad_input buttons commands dispute fleets fog forty joint_victory letters options owner_plays
     quick_battle reminders schedules several solo unanswered unplayed conquest cannot_play absence organiser
+    border_wars long_winter set_lists supply_centers supply_centers_small
 }
 
 /// A transcript may instead be played by another part of the suite, which then names its file.
