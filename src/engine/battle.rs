@@ -48,6 +48,12 @@ pub enum Stake {
     RearGuard,
     /// A game between players with no force at risk, which mechanics never see.
     Raid,
+    /// A territory's open ground, and with it any garrison. The attackers leave after a draw.
+    Invasion,
+    /// A garrison, and any army that is with it behind the walls.
+    Fort,
+    /// The right to stay where fleets have met.
+    Sea,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

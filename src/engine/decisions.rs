@@ -6,6 +6,7 @@ use super::club::Prospect;
 use super::dice::Subject;
 use super::form::{Form, Tally};
 use super::ids::{DecisionId, ForceId, TerritoryId, UnitId};
+use super::mechanics::empire::EmpireQuestion;
 use super::mechanics::hardship::HardshipQuestion;
 use super::mechanics::intrigue::IntrigueQuestion;
 use super::mechanics::supply::SupplyQuestion;
@@ -49,9 +50,10 @@ pub enum Question {
     Supply(SupplyQuestion),
     Hardship(HardshipQuestion),
     Intrigue(IntrigueQuestion),
+    Empire(EmpireQuestion),
 }
 
-nest!(Question { Troops(TroopQuestion), Supply(SupplyQuestion), Hardship(HardshipQuestion), Intrigue(IntrigueQuestion) });
+nest!(Question { Troops(TroopQuestion), Supply(SupplyQuestion), Hardship(HardshipQuestion), Intrigue(IntrigueQuestion), Empire(EmpireQuestion) });
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
@@ -125,6 +127,7 @@ impl Question {
             Self::Supply(question) => question.id(),
             Self::Hardship(question) => question.id(),
             Self::Intrigue(question) => question.id(),
+            Self::Empire(question) => question.id(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ids::{ForceId, PrisonerId, RealmId, TerritoryId};
+use super::mechanics::empire::{Edict, TroopId};
 use super::points::Points;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,6 +50,7 @@ pub enum Decree {
     },
     Sell(PrisonerId),
     Execute(PrisonerId),
+    Empire(Edict),
 }
 
 /// The section of the sheet that a decree is shown in.
@@ -57,6 +59,10 @@ pub enum Decree {
 pub enum Group {
     Troops,
     Forces,
+    Ships,
+    Garrisons,
+    Shifts,
+    Trade,
     Building,
     Spies,
     Prisoners,
@@ -69,6 +75,9 @@ pub enum Target {
     Realm(RealmId),
     Force(ForceId),
     Prisoner(PrisonerId),
+    Troop(TroopId),
+    /// From one territory to another.
+    Route(TerritoryId, TerritoryId),
 }
 
 /// A decree as it is typed: `[FORCE] VERB [TARGET] [AMOUNT]`.
@@ -96,6 +105,7 @@ impl Decree {
             Self::Form { force, .. } => (Group::Forces, Some(force), "form", None),
             Self::Detach(force) => (Group::Forces, Some(force), "detach", None),
             Self::Combine { force, into } => (Group::Troops, Some(force), "combine", Some(Force(into))),
+            Self::Empire(edict) => edict.parts(),
             Self::Regroup(force) => (Group::Forces, Some(force), "regroup", None),
             Self::Rally(force) => (Group::Forces, Some(force), "rally", None),
             Self::Spy(realm) => (Group::Spies, None, "spy", Some(Realm(realm))),
@@ -110,6 +120,7 @@ impl Decree {
         match self {
             Self::Recruit { points, .. } | Self::Found { points, .. } | Self::Form { points, .. } => Some(points),
             Self::Ransom { price, .. } => Some(price),
+            Self::Empire(edict) => edict.amount(),
             _ => None,
         }
     }
@@ -125,6 +136,7 @@ impl Decree {
         let target = self.parts().target;
         match (self, other) {
             (Self::Assign { from, .. }, Self::Assign { from: same, .. }) => from == same,
+            (Self::Empire(Edict::Surrender(_)), Self::Empire(Edict::Surrender(_))) => true,
             (Self::Combine { force, .. }, Self::Combine { force: same, .. }) => force == same,
             _ if matches!(target, Some(Target::Prisoner(_))) => target == other.parts().target,
             _ => self.with_amount(0) == other.with_amount(0),
@@ -137,6 +149,10 @@ impl Group {
         match self {
             Self::Troops => "Troops",
             Self::Forces => "Forces",
+            Self::Ships => "Ships",
+            Self::Garrisons => "Garrisons",
+            Self::Shifts => "Garrison moves",
+            Self::Trade => "Trade",
             Self::Building => "Building",
             Self::Spies => "Spies",
             Self::Prisoners => "Prisoners",

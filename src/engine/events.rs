@@ -10,6 +10,7 @@ use super::edit::Edit;
 use super::ids::{BattleId, ForceId, RealmId, TerritoryId};
 use super::map::BorderKind;
 use super::mechanics::economy::EconomyFact;
+use super::mechanics::empire::EmpireFact;
 use super::mechanics::hardship::HardshipFact;
 use super::mechanics::intrigue::IntrigueFact;
 use super::mechanics::supply::SupplyFact;
@@ -204,9 +205,10 @@ pub enum Fact {
     Supply(SupplyFact),
     Hardship(HardshipFact),
     Intrigue(IntrigueFact),
+    Empire(EmpireFact),
 }
 
-nest!(Fact { Troops(TroopFact), Economy(EconomyFact), Supply(SupplyFact), Hardship(HardshipFact), Intrigue(IntrigueFact) });
+nest!(Fact { Troops(TroopFact), Economy(EconomyFact), Supply(SupplyFact), Hardship(HardshipFact), Intrigue(IntrigueFact), Empire(EmpireFact) });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -252,6 +254,10 @@ pub enum Setback {
     Lost(Duel),
     /// The fleet or banner that it needed had other orders, or was taken.
     NoPartner,
+    /// No force was left for it to join.
+    Alone,
+    /// It was attacked or driven off, or another army took the place.
+    Forestalled,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -38,6 +38,7 @@ pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> BTreeSet<Te
     let (world, mut seen) = (&state.world, BTreeSet::new());
     for &friend in std::iter::once(&realm).chain(&world[realm].allies) {
         let lands = world.lands_of(friend).map(|(at, _)| at);
+        seen.extend(rules.mechanics.active().flat_map(|mechanic| mechanic.watches(rules, state, friend)));
         let lookouts = rules.mechanics.active().flat_map(|mechanic| mechanic.lookouts(state, friend));
         let lands = lands.chain(lookouts.flat_map(|at| rules.map.neighbours(at)));
         for post in lands.chain(world.forces_of(friend).filter_map(Force::at)) {

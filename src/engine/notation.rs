@@ -3,6 +3,7 @@
 use super::decisions::Word;
 use super::decrees::Target;
 use super::ids::{ForceId, RealmId, TerritoryId};
+use super::mechanics::empire::troop_types;
 use super::mechanics::intrigue::prisoner_name;
 use super::names::{self, Miss, fold};
 use super::offers;
@@ -177,9 +178,12 @@ impl Reader<'_> {
             Some(Target::Territory(_)) => Some(Target::Territory(self.territory(&named)?)),
             Some(Target::Realm(_)) => Some(Target::Realm(self.realm(&named)?)),
             Some(Target::Force(_)) => Some(Target::Force(self.force(&named)?)),
-            Some(Target::Prisoner(_)) => {
+            Some(Target::Prisoner(_) | Target::Troop(_) | Target::Route(..)) => {
                 let mut held = could.iter().filter_map(|decree| decree.parts().target);
-                held.find(|&it| fold(&target_name(self.rules, self.view, it)) == fold(&named))
+                // One of a type of unit may be named in the singular.
+                let names =
+                    |it| [fold(&named), fold(&named) + "s"].contains(&fold(&target_name(self.rules, self.view, it)));
+                held.find(|&it| names(it))
             }
         };
         let fits = |decree: &&Decree| {
@@ -209,6 +213,10 @@ fn target_name(rules: &Rules, view: &View, target: Target) -> String {
         Target::Realm(realm) => view.name(realm).into(),
         Target::Force(force) => force_name(force),
         Target::Prisoner(id) => prisoner_name(view, id),
+        Target::Troop(id) => {
+            troop_types(rules).find(|it| it.0 == id).map(|(_, troop)| troop.plural().into()).unwrap_or_default()
+        }
+        Target::Route(from, to) => format!("{} to {}", rules.map[from].name, rules.map[to].name),
     }
 }
 

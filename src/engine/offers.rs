@@ -4,6 +4,7 @@
 use super::decisions::Word;
 use super::decrees::{Parts, Target};
 use super::ids::{ForceId, TerritoryId};
+use super::mechanics::empire::Limit;
 use super::orders::{Decree, Instruction, Order, Sheet};
 use super::rulebook::Rules;
 use super::view::View;
@@ -96,6 +97,7 @@ pub enum Objection {
     TooMany(usize),
     /// A force that is joining another can do nothing else.
     Merging(ForceId),
+    Limit(Limit),
 }
 
 impl Warning {

@@ -29,10 +29,15 @@ pub enum Verb {
     Take,
     Reorganize,
     Transfer,
+    Annex,
+    Join,
+    Split,
+    Sail,
+    Voyage,
 }
 
 impl Verb {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 22] = [
         Self::Hold,
         Self::Move,
         Self::Fortify,
@@ -50,6 +55,11 @@ impl Verb {
         Self::Take,
         Self::Reorganize,
         Self::Transfer,
+        Self::Annex,
+        Self::Join,
+        Self::Split,
+        Self::Sail,
+        Self::Voyage,
     ];
 
     /// As players type it.
@@ -72,6 +82,11 @@ impl Verb {
             Self::Take => "take",
             Self::Reorganize => "reorganize",
             Self::Transfer => "transfer",
+            Self::Annex => "annex",
+            Self::Join => "join",
+            Self::Split => "split",
+            Self::Sail => "sail",
+            Self::Voyage => "voyage",
         }
     }
 

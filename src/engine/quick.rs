@@ -32,6 +32,9 @@ pub struct Account {
 }
 
 pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
+    if let Some(verdict) = gm.rules.mechanics.active().find_map(|mechanic| mechanic.fight(gm, battle)) {
+        return verdict;
+    }
     let odds = &gm.rules.book.odds;
     // Every side has some chance, and no sum of squares can overflow the die.
     let points: Vec<u64> = battle.sides.iter().map(|side| u64::from(side.total()).clamp(1, 10_000_000)).collect();

@@ -15,7 +15,7 @@ use super::edit::{self, Breach, Edit};
 use super::events::{Event, Fact, Rout};
 use super::gm::Gm;
 use super::ids::{BattleId, DecisionId, ForceId, RealmId};
-use super::mechanics::alliances;
+use super::mechanics::{alliances, empire};
 use super::orders::{Instruction, Sheet, Verb};
 use super::points::{Contribution, Source, total};
 use super::purse::Item;
@@ -52,6 +52,8 @@ pub enum Input {
     Name(ForceId, String),
     Club(ClubInput),
     Edit(Edit),
+    /// The players have voted to end the campaign with no winner.
+    Stop,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,12 +120,16 @@ pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> R
         Input::Report(id, verdict) => gm.settle_battle(id, Some(verdict))?,
         Input::Quick(id) => gm.settle_battle(id, None)?,
         Input::Expire => gm.expire()?,
+        Input::Stop => gm.stop(),
         Input::Consent { from, to } => alliances::consent(&mut gm, from, to)?,
         Input::Decline { from, to } => alliances::decline(&mut gm, from, to),
         Input::Club(ref input) => club::take(&mut gm, input)?,
         Input::Edit(change) => edit::make(&mut gm, change)?,
         Input::Roster(force, ref units) => roster::set(&mut gm, force, units)?,
         Input::Name(force, ref name) => roster::rename(&mut gm, force, name)?,
+    }
+    if matches!(input, Input::Club(_) | Input::Edit(_)) && gm.state.stage == Stage::Orders {
+        empire::tidy(&mut gm);
     }
     // An answer or a result moves nothing until the last is in, so nobody has anything new to remember.
     let unmoved = matches!(input, Input::Answer(..) | Input::Report(..) | Input::Quick(_)) && gm.waits();
@@ -330,6 +336,16 @@ impl<'a> Gm<'a> {
         Ok(())
     }
 
+    fn stop(&mut self) {
+        let state = &mut self.state;
+        state.decisions.retain(|decision| decision.answer.is_some());
+        state.battles.retain(|battle| battle.outcome.is_some());
+        state.agenda.clear();
+        state.stage = Stage::Over;
+        let victory = state.victory.insert(Victory { winners: Vec::new(), conquest: false }).clone();
+        self.announce(Fact::Won(victory));
+    }
+
     fn expire(&mut self) -> Result<(), Refusal> {
         for decision in self.state.open_decisions().cloned().collect::<Vec<_>>() {
             let choice = decision.choices[0].clone();
@@ -361,7 +377,7 @@ impl<'a> Gm<'a> {
     /// Announces the battles that are to be played, and fights the others.
     pub(super) fn proclaim_battles(&mut self, quick: &BTreeSet<BattleId>) {
         for battle in self.state.battles.clone() {
-            if !(quick.contains(&battle.id) || battle.wants_a_commander())
+            if !(quick.contains(&battle.id) || self.rules.fought_at_once(&battle) || battle.wants_a_commander())
                 || self.settle_battle(battle.id, None).is_err()
             {
                 self.announce(Fact::BattleAnnounced(battle.id));

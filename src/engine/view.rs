@@ -12,6 +12,7 @@ use super::decisions::Decision;
 use super::ids::{BattleId, ForceId, ForceKind, RealmId, TerritoryId};
 use super::knowledge::{self, Trace};
 use super::mechanics::economy::EconomyNote;
+use super::mechanics::empire::EmpireNote;
 use super::mechanics::hardship::HardshipNote;
 use super::mechanics::intrigue::IntrigueNote;
 use super::mechanics::supply::SupplyNote;
@@ -44,6 +45,8 @@ pub struct View {
     pub notes: Vec<Note>,
     /// Empty where the rules have no money.
     pub purse: Purse,
+    /// What a side that is no realm is called.
+    neutrals: &'static str,
     pub club: ClubView,
 }
 
@@ -144,9 +147,10 @@ pub enum Note {
     Supply(SupplyNote),
     Hardship(HardshipNote),
     Intrigue(IntrigueNote),
+    Empire(EmpireNote),
 }
 
-nest!(Note { Economy(EconomyNote), Supply(SupplyNote), Hardship(HardshipNote), Intrigue(IntrigueNote) });
+nest!(Note { Economy(EconomyNote), Supply(SupplyNote), Hardship(HardshipNote), Intrigue(IntrigueNote), Empire(EmpireNote) });
 
 impl View {
     pub fn of(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
@@ -172,6 +176,7 @@ impl View {
             battles: Vec::new(),
             notes: Vec::new(),
             club: ClubView::of(rules, state, realm, fog),
+            neutrals: if rules.mechanics.unit().is_some() { "Neutrals" } else { "Natives" },
             purse: realm.map(|realm| world[realm].purse.clone()).unwrap_or_default(),
         };
         let seen = match realm {
@@ -250,8 +255,8 @@ impl View {
         }
         for force in state.world.forces.values().filter(|force| Some(force.id.realm) != self.realm) {
             if let Some(trace) = Trace::of(force, state.turn).filter(|trace| seen.contains(&trace.at)) {
-                let points =
-                    (fog == Fog::Open && force.id.is_banner()).then(|| total(&rules.strength(state, force.id)));
+                let points = (fog == Fog::Open && (force.id.is_banner() || force.points > 0))
+                    .then(|| total(&rules.strength(state, force.id)));
                 self.sightings.push(Sighting::of(force.id, &trace, None, points));
             }
         }
@@ -284,7 +289,7 @@ impl View {
     }
 
     pub fn name(&self, realm: RealmId) -> &str {
-        self.realms.get(realm.index()).map_or("Natives", |standing| &standing.name)
+        self.realms.get(realm.index()).map_or(self.neutrals, |standing| &standing.name)
     }
 
     pub fn realm_ids(&self) -> impl Iterator<Item = RealmId> + use<> {

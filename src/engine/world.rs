@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use super::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use super::mechanics::empire::Province;
 use super::points::{Contribution, Points};
 use super::purse::Purse;
 use super::roster::{Absence, Unit};
@@ -56,6 +57,8 @@ pub struct Land {
     /// Of its settlement, where the rules give one.
     #[serde(skip_serializing_if = "is_zero")]
     pub defence: u8,
+    #[serde(skip_serializing_if = "Province::is_plain")]
+    pub province: Province,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -66,6 +69,7 @@ pub enum Settlement {
     Fortress,
     Village,
     Castle,
+    Fort,
     /// Where the rules know no villages and cities, but only settlements.
     #[serde(rename = "settlement")]
     Town,
@@ -138,6 +142,12 @@ pub enum Place {
         fleet: ForceId,
         at: TerritoryId,
     },
+    /// On the open sea until it arrives, on that turn. An army names its fleet.
+    Voyage {
+        to: TerritoryId,
+        due: u32,
+        fleet: Option<ForceId>,
+    },
     /// Off the map until it can form again.
     Scattered {
         at_sea: bool,
@@ -206,7 +216,7 @@ impl Force {
     pub fn at(&self) -> Option<TerritoryId> {
         match self.place {
             Place::Field(at) | Place::Inside(at) | Place::Aboard { at, .. } => Some(at),
-            Place::Scattered { .. } => None,
+            Place::Voyage { .. } | Place::Scattered { .. } => None,
         }
     }
 
@@ -221,6 +231,11 @@ impl Force {
     /// Where it lies, if it is a fleet.
     pub fn afloat(&self) -> Option<TerritoryId> {
         self.at().filter(|_| !self.id.is_banner())
+    }
+
+    /// The fleet that it is in, on the map or on the open sea.
+    pub fn ship(&self) -> Option<ForceId> {
+        if let Place::Voyage { fleet, .. } = self.place { fleet } else { self.carrier() }
     }
 
     pub fn carrier(&self) -> Option<ForceId> {

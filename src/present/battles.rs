@@ -1,10 +1,11 @@
 //! Battles in words: the announcement, each side's brief, what a result would bring, and the result.
 
-use super::text::{bullets, capitalise, count, escape, list, number, stack};
+use super::text::{bullets, capitalise, count, escape, list, stack};
 use super::{Voice, dice, reference};
 use crate::engine::battle::{Effect, Margin, Outcome, Stake, Verdict};
 use crate::engine::ids::{RealmId, TerritoryId};
 
+use crate::engine::points::total;
 use crate::engine::quick::Account;
 use crate::engine::rulebook::Scenario;
 use crate::engine::view::{BattleView, Brief};
@@ -18,14 +19,20 @@ impl Voice<'_> {
 
     pub fn announcement(&self, battle: &BattleView) -> String {
         let guests = self.guests(battle);
-        let commander =
-            battle.commander.map(|realm| format!(" {} commands the natives.", self.realm(realm))).unwrap_or_default();
+        let commander = battle
+            .commander
+            .map(|realm| format!(" {} commands the {}.", self.realm(realm), self.neutrals()))
+            .unwrap_or_default();
         format!(
             "⚔️ **Battle {}**: {}. {}.{commander}{guests}",
             battle.id.0,
             self.fixture(battle),
             self.scenario_title(battle)
         )
+    }
+
+    fn neutrals(&self) -> String {
+        self.realm(RealmId::NEUTRAL).to_lowercase()
     }
 
     fn scenario(&self, battle: &BattleView) -> Option<&Scenario> {
@@ -42,17 +49,22 @@ impl Voice<'_> {
         let scenario = self.scenario(battle);
         let summary = scenario.map(|scenario| reference::expand(self.rules, &scenario.summary)).unwrap_or_default();
         let mut armies = Vec::new();
+        let size =
+            |amount: u32| if brief.stake == Stake::Sea { count(amount as usize, "warship") } else { self.size(amount) };
         for (index, (&side, (points, effects))) in battle.sides.iter().zip(&brief.armies).enumerate() {
             let role = if index == 0 { "defending" } else { "attacking" };
             let army = if side == brief.side {
                 let who = if side == RealmId::NEUTRAL {
-                    "You command the natives".into()
+                    format!("You command the {}", self.neutrals())
                 } else {
                     format!("Your {}", self.host(brief))
                 };
-                format!("**{who}**, {role}: {}.", self.sum(&brief.own))
+                format!(
+                    "**{who}**, {role}: {}.",
+                    if brief.stake == Stake::Sea { size(total(&brief.own)) } else { self.sum(&brief.own) }
+                )
             } else {
-                let size = points.map_or("strength unknown".into(), |points| format!("{} points", number(points)));
+                let size = points.map_or("strength unknown".into(), size);
                 format!("**{}**, {role}: {size}.", self.realm(side))
             };
             let effects = effects.iter().map(|effect| format!(" {}", self.effect(effect)));
@@ -129,6 +141,9 @@ impl Voice<'_> {
         let retreat = format!("{force} retreats, or is scattered if it cannot");
         let text = match (brief.stake, verdict.winner().map(|winner| (winner == brief.side, self.realm(winner)))) {
             (Stake::Raid, _) => return self.upshot(battle, verdict),
+            (stake @ (Stake::Invasion | Stake::Fort | Stake::Sea), won) => {
+                self.empire_stake(stake, at, brief.side == battle.sides[0], won.map(|(won, _)| won))
+            }
             (Stake::Border, Some((true, _))) => "you pursue, and fight a second battle in the enemy's hex".into(),
             (Stake::Border, Some((false, winner))) => {
                 format!("{winner} pursues, and you fight a second battle at home")

@@ -1,10 +1,11 @@
 //! A view as the recipe for a picture.
 
 use super::Voice;
-use super::picture::scene::{Arrow, Haze, Mark, RealmKey, Scene, Season, Shape, Site, Stroke, Tile, Token};
+use super::picture::scene::{Arrow, Garrison, Haze, Mark, RealmKey, Scene, Season, Shape, Site, Stroke, Tile, Token};
 use crate::engine::ids::{ForceKind, TerritoryId};
 use crate::engine::map::Terrain;
 use crate::engine::mechanics::economy::{self, EconomyNote};
+use crate::engine::mechanics::empire::{Arm, EmpireNote, Partner, Tenure, Trouble, count_arm};
 use crate::engine::mechanics::supply::SupplyNote;
 use crate::engine::orders::Sheet;
 use crate::engine::rulebook::Fog;
@@ -21,11 +22,14 @@ impl Voice<'_> {
             let (id, fortified) = (force.id, force.fortified);
             // Where forces share ground and split freely, their sizes tell them apart.
             let strength = self.rules.mechanics.shared_ground().then(|| force.fielded());
-            Some(Token { number: Some(id.number), fortified, strength, ..token(id.realm, force.at()?, id.kind) })
+            let armed = force.points > 0 && count_arm(self.rules, force, Arm::Warship) == force.points;
+            let shape = if armed { Shape::Navy } else { shape(id.kind) };
+            Some(Token { number: Some(id.number), fortified, strength, shape, ..token(id.realm, force.at()?, id.kind) })
         });
         let foreign = view.sightings.iter().map(|seen| Token {
             fortified: seen.fortified,
             stale: seen.last_seen.is_some(),
+            strength: seen.points.filter(|_| self.rules.mechanics.unit().is_some()),
             ..token(seen.realm, seen.at, seen.kind)
         });
         let arrows = view.forces_on_map().filter_map(|force| {
@@ -67,17 +71,23 @@ impl Voice<'_> {
             (Mark::Harbour, terrain == Terrain::Coast && land.has_city() && self.rules.mechanics.has("fleets")),
             (Mark::Road, land.road),
             (Mark::Bridge, land.bridge),
+            (Mark::Colony, land.province.tenure == Tenure::Colony),
+            (Mark::Ally, land.province.tenure == Tenure::Ally),
+            (Mark::StrongPoint, land.owner.is_none() && land.settlement.is_none() && land.province.garrison > 0),
         ];
         let marks = marks.into_iter().filter(|(_, shown)| *shown).map(|(mark, _)| mark);
-        let marks =
-            marks.chain(land.find.map(find)).chain(self.view.notes.iter().flat_map(|note| noted(note, at))).collect();
+        let marks = marks
+            .chain(land.find.map(find))
+            .chain(land.province.troubles().map(trouble))
+            .chain(self.view.notes.iter().flat_map(|note| noted(note, at)))
+            .collect();
         Tile {
             haze,
             owner: land.owner,
             site: land.settlement.map(site),
             marks,
             defence: Some(land.defence).filter(|&defence| defence > 0),
-            ..Tile::default()
+            garrison: Some(land.province.garrison).filter(|&units| units > 0).map(Garrison::Of),
         }
     }
 }
@@ -89,6 +99,7 @@ fn site(settlement: Settlement) -> Site {
         Settlement::Fortress => Site::Fortress,
         Settlement::Village => Site::Village,
         Settlement::Castle => Site::Castle,
+        Settlement::Fort => Site::Fort,
         Settlement::Town => Site::Settlement,
     }
 }
@@ -101,6 +112,17 @@ fn find(find: Find) -> Mark {
         Find::MonsterLair => Mark::Lair,
         Find::Temple => Mark::Temple,
         Find::LizardSwamp => Mark::Lizards,
+    }
+}
+
+fn trouble(trouble: Trouble) -> Mark {
+    match trouble {
+        Trouble::Sickness => Mark::Sickness,
+        Trouble::BadWeather => Mark::BadWeather,
+        Trouble::Famine => Mark::Famine,
+        Trouble::Exhausted => Mark::Exhausted,
+        Trouble::Revolt => Mark::Revolt,
+        Trouble::Blockade => Mark::Blockade,
     }
 }
 
@@ -132,6 +154,9 @@ fn noted(note: &Note, place: TerritoryId) -> Vec<Mark> {
         ("treasure-hoard", Mark::Treasure),
     ];
     match note {
+        Note::Empire(EmpireNote::Trade { partners, .. }) if partners.contains(&Partner::Neutral(place)) => {
+            vec![Mark::Trade]
+        }
         Note::Economy(EconomyNote::Works { at, .. }) if *at == place => vec![Mark::Works],
         Note::Supply(SupplyNote::Garrison { at, risk: Some(_), .. }) if *at == place => vec![Mark::Pacified],
         Note::Supply(SupplyNote::Features { at, outcomes }) if *at == place => FEATURES

@@ -31,6 +31,7 @@ impl Voice<'_> {
             }
             Decree::Detach(force) => format!("Split units off {}", self.force(force)),
             Decree::Combine { force, into } => format!("{} joins {}", self.force(force), self.force(into)),
+            Decree::Empire(edict) => self.edict(edict),
             Decree::Regroup(force) => format!("Regroup {}", self.force(force)),
             Decree::Rally(force) => format!("Rally {}", self.force(force)),
             Decree::Spy(realm) => format!("Spy on {}", self.realm(realm)),
@@ -76,6 +77,7 @@ impl Voice<'_> {
                 let rule = self.decree_detail(decree.parts().verb);
                 format!("The amount must be from {} to {}{step}. The rule is: {rule}", number(least), number(most))
             }
+            Objection::Limit(limit) => self.limit(limit),
             Objection::TooMany(most) => {
                 format!("A realm may have at most {}.", count(most, self.rules.book.force.id()))
             }

@@ -131,6 +131,7 @@ impl Voice<'_> {
             Fact::Destroyed { force, cause } => format!("**{} was destroyed**: {}.", name(force), self.rout(cause)),
             Fact::Troops(fact) => self.troop_fact(fact),
             Fact::Economy(fact) => self.economy_fact(fact),
+            Fact::Empire(fact) => self.empire_fact(fact),
             Fact::Supply(fact) => self.supply_fact(fact),
             Fact::Hardship(fact) => self.hardship_fact(fact),
             Fact::Intrigue(fact) => self.intrigue_fact(fact),
@@ -140,7 +141,13 @@ impl Voice<'_> {
     pub fn victory(&self, victory: &Victory) -> String {
         let (names, how) = (
             self.realms(victory.winners.iter().copied()),
-            if victory.conquest { "by conquest" } else { "on the count at the last turn" },
+            match victory.conquest {
+                true if self.view.realms.iter().filter(|realm| !realm.out).count() > victory.winners.len() => {
+                    "by the terms of victory"
+                }
+                true => "by conquest",
+                false => "on the count at the last turn",
+            },
         );
         match victory.winners.len() {
             0 => "The campaign ends with no winner.".into(),
@@ -226,6 +233,10 @@ impl Voice<'_> {
         match cause {
             Setback::Fought => "it had a battle to fight".into(),
             Setback::Dislodged => "it was driven from its ground".into(),
+            Setback::Alone => "no other force was left there that it could join".into(),
+            Setback::Forestalled => {
+                "it was not left in peace there, or another army did. Its price was paid back".into()
+            }
             Setback::Entered => "a banner marched in first".into(),
             Setback::Lost(duel) => format!("it {}", self.duel(duel, None)),
             Setback::NoPartner => "the fleet or banner that it needed was not free".into(),

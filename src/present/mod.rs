@@ -5,6 +5,7 @@ mod chart;
 pub mod chronicle;
 mod club;
 pub mod control;
+mod counsel;
 mod decrees;
 mod facts;
 pub mod maps;
@@ -103,8 +104,10 @@ impl<'a> Voice<'a> {
 
     /// "4,500 points (4,000 own troops + 500 fortified)".
     fn sum(&self, parts: &[Contribution]) -> String {
-        let total = format!("{} points", number(total(parts)));
-        if matches!(parts, [] | [Contribution { source: Source::Banner | Source::Natives, .. }]) {
+        let total = self.size(total(parts));
+        if matches!(parts, [] | [Contribution { source: Source::Banner | Source::Natives, .. }])
+            || (parts.len() == 1 && self.rules.mechanics.unit().is_some())
+        {
             return total;
         }
         let parts: Vec<_> = parts.iter().map(|part| self.troops(part)).collect();
@@ -150,6 +153,7 @@ fn settlement_name(kind: Settlement) -> &'static str {
         Settlement::Fortress => "fortress",
         Settlement::Village => "village",
         Settlement::Castle => "castle",
+        Settlement::Fort => "fort",
         Settlement::Town => "settlement",
     }
 }

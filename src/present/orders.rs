@@ -36,6 +36,7 @@ impl Voice<'_> {
     pub fn order(&self, force: &Force, order: Order) -> String {
         let here = force.at().map(|at| self.place(at)).unwrap_or_default();
         let deed = match (order.verb, order.to) {
+            _ if let Some(deed) = self.empire_order(force, order) => deed,
             (Verb::Hold, _) => format!("Hold at {here}"),
             (Verb::Move, Some(to)) if force.id.is_banner() => self.march(to),
             (Verb::Move, Some(to)) => format!("Sail to {}", self.place(to)),
@@ -97,7 +98,7 @@ impl Voice<'_> {
             land.razed.then(|| "razed".into()),
             land.besieged.then(|| "under siege".into()),
         ];
-        capitalise(&traits.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        capitalise(&traits.into_iter().flatten().chain(self.province(at)).collect::<Vec<_>>().join(", "))
     }
 
     fn march(&self, to: TerritoryId) -> String {
@@ -231,7 +232,12 @@ impl Voice<'_> {
     fn cannot(&self, id: ForceId, verb: Verb) -> String {
         let name = self.force(id);
         let Some(force) = self.view.forces_on_map().find(|force| force.id == id) else {
-            return format!("{name} is scattered, and takes no orders until it forms again.");
+            return match self.view.force(id).map(|own| own.force.place) {
+                Some(Place::Voyage { .. }) => {
+                    format!("{name} is on the open sea, and takes no orders until it arrives.")
+                }
+                _ => format!("{name} is scattered, and takes no orders until it forms again."),
+            };
         };
         let mut could: Vec<_> = offers::offers(self.rules, self.view, force).iter().map(|o| o.order.verb).collect();
         could.sort();

@@ -29,6 +29,7 @@ impl Voice<'_> {
             Question::Supply(question) => self.supply_question(question, &force, &place),
             Question::Hardship(question) => self.hardship_question(question, &force, &place),
             Question::Intrigue(question) => self.intrigue_question(question),
+            Question::Empire(question) => self.empire_question(question, decision, &force, &place),
             Question::Roll { table, modifier } => {
                 let modifier = if *modifier == 0 { String::new() } else { format!(", at {modifier:+}") };
                 let rows = self.rules.book.tables.get(table).map(|table| reference::rows(self.rules, table));
@@ -44,6 +45,7 @@ impl Voice<'_> {
             Question::Troops(question) => self.troop_choice(question, choice),
             Question::Supply(question) => self.supply_choice(question, choice),
             Question::Game(prospects) => Some(self.game_choice(prospects, choice)),
+            Question::Empire(question) => self.empire_choice(question, choice),
             Question::Hardship(_) => self.hardship_choice(choice),
             Question::Intrigue(_) => self.intrigue_choice(choice),
             _ => None,
@@ -82,7 +84,7 @@ impl Voice<'_> {
             Choice::Force(id) => {
                 let own = self.view.force(id);
                 let points = own.map(|own| total(&own.strength)).filter(|&points| points > 0);
-                let points = points.map(|points| format!("{} points", number(points))).unwrap_or_default();
+                let points = points.map(|points| self.size_of(id.is_banner(), points)).unwrap_or_default();
                 (self.force(id), format!("{points}{}", self.at(own.and_then(|own| own.force.at()))).trim().into())
             }
         }

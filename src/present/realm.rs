@@ -48,7 +48,8 @@ impl Voice<'_> {
     /// "1st Banner at C4, 4,300 points".
     pub fn muster(&self, own: &OwnForce) -> String {
         let points = Some(total(&own.strength)).filter(|&points| points > 0);
-        let points = points.map(|points| format!(", {} points", number(points))).unwrap_or_default();
+        let points =
+            points.map(|points| format!(", {}", self.size_of(own.force.id.is_banner(), points))).unwrap_or_default();
         format!("**{}** {}{points}", self.force(own.force.id), self.whereabouts(own))
     }
 
@@ -63,10 +64,11 @@ impl Voice<'_> {
         match own.force.place {
             Place::Field(at) if own.force.frozen => format!("at {}, waiting for its postponed battle", self.place(at)),
             Place::Field(at) if own.force.fortified => format!("at {}, fortified", self.place(at)),
-            Place::Field(at) if own.carrying => format!("at {}, with a banner aboard", self.place(at)),
+            Place::Field(at) if own.carrying => format!("at {}, with troops aboard", self.place(at)),
             Place::Field(at) => format!("at {}", self.place(at)),
             Place::Inside(at) => format!("besieged in {}", self.place(at)),
             Place::Aboard { at, .. } => format!("aboard a fleet at {}", self.place(at)),
+            Place::Voyage { to, due, .. } => format!("at sea, due at {} on turn {due}", self.place(to)),
             Place::Scattered { .. } => "scattered".into(),
         }
     }
@@ -74,8 +76,11 @@ impl Voice<'_> {
     /// Forces, lands, treaties and what has been seen.
     pub fn affairs(&self) -> String {
         let force = |own: &OwnForce| {
-            let strength =
-                if own.strength.is_empty() { String::new() } else { format!(": {}", self.sum(&own.strength)) };
+            let strength = if own.strength.is_empty() {
+                String::new()
+            } else {
+                format!(": {}", self.make_up(&own.force).unwrap_or_else(|| self.sum(&own.strength)))
+            };
             format!("**{}** {}{strength}", self.force(own.force.id), self.whereabouts(own))
         };
         let section = |title: &str, items: Vec<String>| match items.is_empty() {
@@ -100,7 +105,9 @@ impl Voice<'_> {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for at in self.rules.map.ids().filter(|&at| self.view.own_land(at)) {
             let land = &self.view[at];
-            kinds.entry((land.razed, land.standing().is_none(), land.standing())).or_default().push(self.place(at));
+            let state = Some(self.province(at).join(", ")).filter(|state| !state.is_empty());
+            let place = format!("{}{}", self.place(at), state.map(|state| format!(" ({state})")).unwrap_or_default());
+            kinds.entry((land.razed, land.standing().is_none(), land.standing())).or_default().push(place);
         }
         let line = |((razed, _, site), places): ((_, _, Option<_>), Vec<_>)| {
             let kind = if razed { "razed" } else { site.map_or("open land", settlement_name) };
@@ -113,6 +120,7 @@ impl Voice<'_> {
         Some(match *note {
             Note::Economy(ref note) => self.economy_note(note),
             Note::Supply(ref note) => self.supply_note(note)?,
+            Note::Empire(ref note) => self.empire_note(note)?,
             Note::Hardship(ref note) => self.hardship_note(note),
             Note::Intrigue(ref note) => self.intrigue_note(note),
             Note::Allowance { banners, next } => {
@@ -139,7 +147,7 @@ impl Voice<'_> {
 
     pub fn sighting(&self, seen: &Sighting) -> String {
         let traits = [
-            seen.points.map(|points| format!("{} points", number(points))),
+            seen.points.map(|points| self.size_of(seen.kind.marches(), points)),
             seen.fortified.then(|| "fortified".into()),
             seen.inside.then(|| "behind walls".into()),
             seen.aboard.then(|| "aboard a fleet".into()),

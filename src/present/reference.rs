@@ -48,13 +48,18 @@ fn table(rules: &Rules, name: &str) -> String {
 pub fn overview(rules: &Rules) -> String {
     let book = &rules.book;
     let length = rules.last_turn.map(|turns| format!(" The last turn is {turns}.")).unwrap_or_default();
+    let size = match rules.mechanics.unit() {
+        Some(unit) => format!("Armies are counted by the {unit}."),
+        None => format!("A new army has {} points.", number(rules.banner_points)),
+    };
     let option = |(name, about): (&String, &String)| {
+        let about = expand(rules, about);
         format!("Option `{name}` is **{}**. {about}", if rules.mechanics.has(name) { "on" } else { "off" })
     };
     stack([
         format!("## The {} rules", book.name),
         book.about.clone(),
-        format!("A new army has {} points. The fog is `{}`.{length}", number(rules.banner_points), rules.fog.id()),
+        format!("{size} The fog is `{}`.{length}", rules.fog.id()),
         bullets(book.options.iter().map(option)),
         format!("-# {}", book.credit),
     ])

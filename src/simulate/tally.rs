@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::game::Game;
 use crate::engine::events::Fact;
+use crate::engine::mechanics::empire::EmpireFact;
 use crate::engine::turn::{Input, Refusal};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -46,7 +47,10 @@ impl Tally {
                 }
                 for event in game.apply(&input)?.0 {
                     self.battles += u64::from(matches!(event.fact, Fact::BattleAnnounced(_)));
-                    self.sea_battles += u64::from(matches!(event.fact, Fact::SeaBattleHeard { .. }));
+                    self.sea_battles += u64::from(match event.fact {
+                        Fact::Empire(EmpireFact::Bout { bout, .. }) => bout.at_sea && event.to == Some(bout.sides[0]),
+                        fact => matches!(fact, Fact::SeaBattleHeard { .. }),
+                    });
                 }
             }
         }

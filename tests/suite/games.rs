@@ -1,5 +1,6 @@
 //! What holds after every step of whole games.
 
+mod counted;
 pub mod sanity;
 pub mod series;
 mod words;
@@ -186,4 +187,20 @@ fn rival_allies_of_a_citys_owner_fight_if_both_march_in() {
     assert_eq!((battle.at, BTreeSet::from_iter(battle.sides.iter().map(|side| side.realm))), (city, guests.into()));
     game.apply(&Input::Report(battle.id, Verdict::Won(guests[0], Margin::Minor))).unwrap();
     assert_eq!(game.state.world[city].owner, Some(host));
+}
+
+#[test]
+fn a_vote_to_stop_ends_the_campaign_at_any_moment_with_no_winner() {
+    let mut phases = Vec::new();
+    for game in games("stop", 1, 8).filter(|game| game.rules.mechanics.has("winter-quarters")) {
+        play(game, |game, inputs| {
+            if !inputs.is_empty() {
+                let stopped = step(game, game.state.clone(), &Input::Stop).state;
+                assert_eq!((stopped.phase(), stopped.open_decisions().count()), (Phase::Over, 0));
+                assert_eq!(stopped.victory.map(|victory| victory.winners), Some(Vec::new()));
+                phases.push(game.state.phase());
+            }
+        });
+    }
+    assert!(phases.contains(&Phase::Orders) && phases.contains(&Phase::Decisions));
 }

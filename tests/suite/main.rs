@@ -14,6 +14,7 @@ mod pictures;
 mod play;
 #[cfg(unix)]
 mod process;
+mod quick;
 mod rosters;
 mod rulers;
 mod season;

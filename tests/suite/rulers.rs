@@ -1,13 +1,17 @@
 //! Computer rulers, and the simulator that they play in.
 
+use std::collections::BTreeSet;
+
 use clap::Parser;
 use warcouncil::internals::engine::dice::Secret;
 use warcouncil::internals::engine::ids::RealmId;
 use warcouncil::internals::engine::offers;
-use warcouncil::internals::engine::rulebook::{BUILT_IN, Variant};
+use warcouncil::internals::engine::orders::{Instruction, Sheet};
+use warcouncil::internals::engine::rulebook::{BUILT_IN, Rulebook, Variant, built_in};
 use warcouncil::internals::engine::ruler::{Ruler, Temper};
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::turn::Input;
+use warcouncil::internals::present::Voice;
 use warcouncil::internals::simulate::game::{Game, Player};
 use warcouncil::internals::simulate::{Args, Tally};
 
@@ -43,6 +47,42 @@ fn most_games_between_four_rulers_end_in_conquest() {
     let tally = simulate("--players 4 --games 4").unwrap();
     assert!(tally.finished >= 3 && tally.battles > 0, "{tally}");
     assert_eq!(tally.wins_by_seat.iter().sum::<u32>(), tally.finished);
+}
+
+#[test]
+fn rulers_finish_the_wars_of_gold_and_cross_the_sea_to_do_it() {
+    for (name, players) in
+        [("nations", 3), ("napoleonic", 3), ("napoleonic-conquest", 3), ("napoleonic-continents", 4), ("ancients", 2)]
+    {
+        let book = Rulebook::parse(built_in(name).unwrap().1).unwrap();
+        let (mut game, mut verbs) =
+            (Game::new(&book, &Variant::default(), players, 0, Secret::from_seed(1)), BTreeSet::new());
+        while game.state.victory.is_none() {
+            assert!(game.state.turn <= 200, "{name} does not end");
+            for input in game.awaited() {
+                if let Input::Close(sheets) = &input {
+                    verbs.extend(sheets.values().flat_map(Sheet::lines).map(|line| match line {
+                        Instruction::Order(_, order) => order.verb.id(),
+                        Instruction::Decree(decree) => decree.parts().verb,
+                    }));
+                }
+                game.apply(&input).unwrap();
+            }
+        }
+        let wanted: &[_] =
+            if name == "nations" { &["buy", "raise", "garrison", "trade", "annex", "sail"] } else { &["buy"] };
+        assert!(wanted.iter().all(|verb| verbs.contains(verb)), "{name}: {verbs:?}");
+    }
+}
+
+#[test]
+fn a_player_is_shown_the_courses_that_a_ruler_would_roll_for() {
+    let game = new_game(4, 0);
+    let courses = Voice::new(&game.rules, &game.view(RealmId(0))).courses(Temper::Aggressive);
+    assert!(
+        courses.starts_with("**1st Banner**\n- 1-2: conquer ") && courses.contains("\n- 5-6: make for "),
+        "{courses}"
+    );
 }
 
 #[test]

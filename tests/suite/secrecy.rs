@@ -4,8 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
+use warcouncil::internals::engine::club::ClubFact;
 use warcouncil::internals::engine::events::{Event, Fact};
 use warcouncil::internals::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
+use warcouncil::internals::engine::mechanics::empire::{EmpireFact, Tenure, Trouble};
 use warcouncil::internals::engine::mechanics::supply::SupplyNote;
 use warcouncil::internals::engine::mechanics::troops::TroopFact;
 use warcouncil::internals::engine::offers;
@@ -34,7 +36,22 @@ fn unseen(game: &Game, reader: Option<RealmId>) -> Vec<TerritoryId> {
     });
     let watched: BTreeSet<_> = towers.flat_map(|at| map.neighbours(at)).collect();
     let post = |at: TerritoryId| world[at].owner.is_some_and(friend) || forces.contains(&at) || watched.contains(&at);
-    let hidden = |&at: &TerritoryId| map[at].terrain.is_land() && !post(at) && !map.neighbours(at).any(post);
+    // Intelligence shows the continents that a friend's land is in or borders, and those next to its homeland's.
+    let home = |at| {
+        map.continent(at).is_some_and(|it| {
+            it.territories
+                .iter()
+                .any(|&own| world[own].owner.is_some_and(friend) && world[own].province.tenure == Tenure::Controlled)
+        })
+    };
+    let outpost = |at: TerritoryId| world[at].owner.is_some_and(friend) || home(at);
+    let watched = |at| {
+        map.continent(at)
+            .filter(|_| game.rules.mechanics.has("intelligence"))
+            .is_some_and(|it| it.territories.iter().any(|&at| outpost(at) || map.neighbours(at).any(outpost)))
+    };
+    let hidden =
+        |&at: &TerritoryId| map[at].terrain.is_land() && !watched(at) && !post(at) && !map.neighbours(at).any(post);
     map.ids().filter(hidden).filter(|_| game.rules.fog != Fog::Open).collect()
 }
 
@@ -47,6 +64,8 @@ fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
     for &at in &hidden {
         let land = &mut state.world[at];
         land.defence += 1;
+        land.province.garrison += 3;
+        land.province.set(Trouble::Famine, !land.province.has(Trouble::Famine));
         if (land.settlement != Some(Settlement::Capital) && !game.rules.book.known_settlements) || fog == Fog::Blind {
             land.settlement = whim.pick(&[None, Some(Settlement::City), Some(Settlement::Village)]).flatten();
         }
@@ -77,7 +96,10 @@ fn disguise(game: &Game, reader: Option<RealmId>, whim: &mut Whim) -> State {
         state.world[realm].allies = strangers.iter().copied().filter(|&other| other != realm).collect();
     }
     state.decisions.iter_mut().filter(|asked| foreign(asked.id.realm)).for_each(|asked| asked.choices.reverse());
-    for battle in state.battles.iter_mut().filter(|battle| battle.players().into_iter().all(foreign)) {
+    let guests = |id| game.state.club.board.tables.get(&id).into_iter().flat_map(|table| table.guests.keys().copied());
+    for battle in
+        state.battles.iter_mut().filter(|battle| battle.players().into_iter().chain(guests(battle.id)).all(foreign))
+    {
         battle.sides.iter_mut().for_each(|side| (side.force, side.points, side.effects) = Default::default());
         battle.at = whim.pick(&hidden).filter(|_| fog == Fog::Blind).unwrap_or(battle.at);
     }
@@ -179,6 +201,15 @@ fn nobody_is_told_of_another_realms_force_and_the_public_only_of_battles_and_end
                         assert_eq!(at.is_none(), game.rules.fog == Fog::Blind);
                     }
                     Fact::Troops(TroopFact::BattleBook { .. })
+                    | Fact::Empire(
+                        EmpireFact::Conquered { .. } | EmpireFact::ObjectiveHeld { .. } | EmpireFact::BordersOpen,
+                    )
+                    | Fact::Club(
+                        ClubFact::Arrived { .. }
+                        | ClubFact::Postponed { .. }
+                        | ClubFact::Lapsed(_)
+                        | ClubFact::Forfeited { .. },
+                    )
                     | Fact::BattleAnnounced(_)
                     | Fact::Fell(_)
                     | Fact::Won(_) => {}

@@ -81,6 +81,9 @@ pub(super) fn exits(gm: &mut Gm, force: ForceId) -> Vec<TerritoryId> {
         let manned = || guards(rules, &gm.state, to).is_some_and(|(_, troops)| troops.source != Source::Natives);
         (world.friendly_land(force.realm, to) || (world[to].owner.is_none() && !manned()))
             && !rules.map[to].terrain.is_deep()
+            && !world[force]
+                .at()
+                .is_some_and(|from| rules.mechanics.active().any(|it| it.bars(rules, &gm.state, from, to)))
             && foes(world, force.realm, to).is_empty()
     };
     let came_from = world[force].came_from.filter(|_| gm.state.conduct(force) == Conduct::Moved);

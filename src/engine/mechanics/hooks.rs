@@ -1,6 +1,7 @@
 //! All that a mechanic can do: list orders, act at a stage, answer queries, and give computer rulers hints.
 
 use super::prelude::*;
+use crate::engine::battle::Verdict;
 
 /// Every method has a default, so a mechanic states only what it adds.
 #[allow(unused_variables)]
@@ -13,6 +14,11 @@ pub(in crate::engine) trait Mechanic {
     /// The mechanics that it cannot be used with.
     fn excludes(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// What is wrong with its settings, to follow its name.
+    fn fault(&self) -> Option<String> {
+        None
     }
 
     /// The lines that it takes from the rulebook's `[texts]`.
@@ -86,6 +92,26 @@ pub(in crate::engine) trait Mechanic {
     /// Does its part as a stage opens. Whatever must wait for an answer goes on the agenda as a task.
     fn plan(&self, stage: Stage, gm: &mut Gm) {}
 
+    /// Fights a quick battle by a method of its own, if it has one for this battle.
+    fn fight(&self, gm: &mut Gm, battle: &Battle) -> Option<Verdict> {
+        None
+    }
+
+    /// Query: whether the bot fights the battle as soon as it is set.
+    fn at_once(&self, rules: &Rules, battle: &Battle) -> bool {
+        false
+    }
+
+    /// Query: whether a border is closed, even to a retreat.
+    fn bars(&self, rules: &Rules, state: &State, from: TerritoryId, to: TerritoryId) -> bool {
+        false
+    }
+
+    /// Query: the territories that a realm sees, however far it is from them.
+    fn watches(&self, rules: &Rules, state: &State, realm: RealmId) -> Vec<TerritoryId> {
+        Vec::new()
+    }
+
     /// Query: the troops that it adds to a banner.
     fn strength(&self, rules: &Rules, state: &State, banner: ForceId) -> Vec<Contribution> {
         Vec::new()
@@ -129,6 +155,26 @@ pub(in crate::engine) trait Mechanic {
     /// Hint: whether victory turns on who owns the territory.
     fn prize(&self, rules: &Rules, at: TerritoryId, land: &Land) -> bool {
         false
+    }
+
+    /// Hint: whether the realm has a reason of its own to send an army to the territory.
+    fn wants(&self, rules: &Rules, view: &View, at: TerritoryId) -> bool {
+        false
+    }
+
+    /// Hint: whether a force would suffer for ending this turn in the territory.
+    fn peril(&self, rules: &Rules, view: &View, force: &Force, at: TerritoryId) -> bool {
+        false
+    }
+
+    /// Hint: whether every course of action should be drawn up afresh.
+    fn unsettles(&self, view: &View) -> bool {
+        false
+    }
+
+    /// Hint: the decrees that would find ships for an army that waits at a shore, the best first.
+    fn ferry(&self, rules: &Rules, view: &View, army: &Force) -> Vec<Decree> {
+        Vec::new()
     }
 
     /// Hint: what a realm may expect of `guards`.

@@ -64,7 +64,7 @@ impl Mechanic for Levies {
         let figure = match kind {
             Settlement::Capital if state.world[land.owner?].capital == Some(at) => return None,
             Settlement::Capital | Settlement::City => self.city,
-            Settlement::Fortress | Settlement::Castle => self.fortress,
+            Settlement::Fortress | Settlement::Castle | Settlement::Fort => self.fortress,
             Settlement::Village | Settlement::Town => self.village,
         };
         Some(rules.contribution(figure, Source::Settlement(kind, at)))

@@ -34,7 +34,7 @@ impl Mechanic for March {
     fn needs(&self) -> &'static [&'static str] {
         match (self.share, self.clash || self.allies_join) {
             (true, true) => &["encounter", "frontier"],
-            (true, false) => &["encounter"],
+            (true, false) => &["withdrawal"],
             (false, true) => &["frontier"],
             (false, false) => &["field"],
         }

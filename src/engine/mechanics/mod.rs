@@ -6,6 +6,7 @@ mod ambush;
 mod border;
 mod conquest;
 pub mod economy;
+pub mod empire;
 mod encounter;
 mod engineering;
 mod exploration;
@@ -80,6 +81,38 @@ registry! {
     "raze" raze: raze::Raze,
     "fleets" fleets: fleets::Fleets,
     "march" march: march::March,
+    "founding" founding: empire::founding::Founding,
+    "units" units: empire::units::Units,
+    "disasters" disasters: empire::disasters::Disasters,
+    "trade" trade: empire::gold::trade::Trade,
+    "taxes" taxes: empire::gold::taxes::Taxes,
+    "resources" resources: empire::gold::resources::Resources,
+    "reinforcements" reinforcements: empire::gold::resources::Reinforcements,
+    "ratings" ratings: empire::gold::ratings::Ratings,
+    "upkeep" upkeep: empire::gold::upkeep::Upkeep,
+    "rising-prices" rising_prices: empire::gold::RisingPrices,
+    "purchases" purchases: empire::gold::purchases::Purchases,
+    "fixed-garrisons" fixed_garrisons: empire::gold::garrisons::Garrisons,
+    "paces" paces: empire::war::paces::Paces,
+    "winter-marches" winter_marches: empire::war::winter::WinterMarches,
+    "sea-battles" sea_battles: empire::sea::battles::SeaBattles,
+    "admirals" admirals: empire::sea::battles::Admirals,
+    "shipping" shipping: empire::sea::shipping::Shipping,
+    "voyages" voyages: empire::sea::voyages::Voyages,
+    "invasion" invasion: empire::war::invasion::Invasion,
+    "investment" investment: empire::war::investment::Investment,
+    "occupation" occupation: empire::war::occupation::Occupation,
+    "formations" formations: empire::formations::Formations,
+    "blockades" blockades: empire::sea::blockades::Blockades,
+    "supply-lines" supply_lines: empire::supply_lines::SupplyLines,
+    "mobility" mobility: empire::war::mobility::Mobility,
+    "theatres" theatres: empire::theatres::Theatres,
+    "winter-quarters" winter_quarters: empire::war::winter::WinterQuarters,
+    "capitals" capitals: empire::capitals::Capitals,
+    "objectives" objectives: empire::objectives::Objectives,
+    "intelligence" intelligence: empire::intelligence::Intelligence,
+    "skirmish" skirmish: empire::quick::Skirmishes,
+    "quick-battles" quick_battles: empire::quick::QuickBattles,
     "forced-march" forced_march: border::forced_march::ForcedMarch,
     "marches" marches: hardship::marches::Marches,
     "forming" forming: supply::forming::Forming,
@@ -129,6 +162,11 @@ registry! {
 impl Mechanics {
     pub(super) fn active(&self) -> impl Iterator<Item = &dyn Mechanic> {
         self.named().map(|(_, mechanic)| mechanic)
+    }
+
+    /// What one of an army's units is called, where armies are counted in units rather than points.
+    pub fn unit(&self) -> Option<&str> {
+        self.units.as_ref().map(|units| units.noun.as_str())
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -189,6 +227,7 @@ pub struct Ledgers {
     spies: intrigue::spies::Ledger,
     terrain: border::terrain::Ledger,
     honours: troops::honours::Ledger,
+    empire: empire::Ledger,
 }
 
 macro_rules! tasks {
@@ -240,4 +279,7 @@ tasks! {
     Baggage: hardship::baggage::Task,
     Spies: intrigue::spies::Task,
     Prisoners: intrigue::prisoners::Task,
+    Invasion: empire::war::invasion::Task,
+    Pairs: empire::war::pairs::Task,
+    Capitals: empire::capitals::Task,
 }

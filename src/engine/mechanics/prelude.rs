@@ -5,7 +5,7 @@ pub(super) use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use serde::{Deserialize, Serialize};
 
-pub(super) use super::{Leg, Mechanic, Odds, TableUse};
+pub(super) use super::{Forecast, Leg, Mechanic, Odds, TableUse};
 pub(super) use crate::engine::battle::{Battle, Effect, Margin, Side, Stake};
 pub(super) use crate::engine::decisions::{Choice, Decision, Word};
 pub(super) use crate::engine::dice::{Subject, Throw};
@@ -20,4 +20,4 @@ pub(super) use crate::engine::roster::{self, Kind, Role, Tag, Troops, Unit};
 pub(super) use crate::engine::rulebook::{Rolled, Rules};
 pub(super) use crate::engine::state::{Conduct, Leaving, Stage, State};
 pub(super) use crate::engine::view::{Note, OwnForce, View};
-pub(super) use crate::engine::world::{Condition, Force, Land, Settlement, World};
+pub(super) use crate::engine::world::{Condition, Force, Land, Place, Settlement, World};

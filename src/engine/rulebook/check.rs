@@ -21,6 +21,7 @@ pub(super) fn faults(book: &Rulebook) -> Vec<String> {
     check_table(book, "[odds]", &TableUse::new(MARGIN_TABLE, &Margin::ALL.map(Margin::id)), &mut faults);
     for (name, mechanic) in book.mechanics.named() {
         let user = format!("[mechanics.{name}]");
+        faults.extend(mechanic.fault().map(|fault| format!("{user} {fault}")));
         for needed in mechanic.needs() {
             if !book.mechanics.has(needed) || (book.options.contains_key(*needed) && !book.options.contains_key(name)) {
                 faults.push(format!("{user} needs [mechanics.{needed}], and not as an option"));

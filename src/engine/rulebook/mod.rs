@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 pub use table::{Rolled, Row, Table};
 
-use super::battle::Margin;
+use super::battle::{Battle, Margin};
 use super::club::Club;
 use super::ids::{ForceId, ForceKind};
 use super::map::Map;
@@ -25,13 +25,18 @@ use super::state::State;
 use super::world::{Land, Settlement};
 
 /// The rulebooks that are built into the binary, the default first.
-pub const BUILT_IN: [(&str, &str); 6] = [
+pub const BUILT_IN: [(&str, &str); 11] = [
     ("banners", include_str!("../../../config/rulebooks/banners.toml")),
     ("club", include_str!("../../../config/rulebooks/club.toml")),
     ("supply-centers", include_str!("../../../config/rulebooks/supply-centers.toml")),
     ("supply-centers-small", include_str!("../../../config/rulebooks/supply-centers-small.toml")),
     ("border-wars", include_str!("../../../config/rulebooks/border-wars.toml")),
     ("long-winter", include_str!("../../../config/rulebooks/long-winter.toml")),
+    ("nations", include_str!("../../../config/rulebooks/nations.toml")),
+    ("napoleonic", include_str!("../../../config/rulebooks/napoleonic.toml")),
+    ("napoleonic-conquest", include_str!("../../../config/rulebooks/napoleonic-conquest.toml")),
+    ("napoleonic-continents", include_str!("../../../config/rulebooks/napoleonic-continents.toml")),
+    ("ancients", include_str!("../../../config/rulebooks/ancients.toml")),
 ];
 
 /// The name and text of a built-in rulebook.
@@ -253,6 +258,11 @@ impl Rules {
         self.mechanics.active().find_map(|mechanic| mechanic.currency())
     }
 
+    /// Whether the rules have the bot fight a battle as soon as it is set.
+    pub fn fought_at_once(&self, battle: &Battle) -> bool {
+        self.mechanics.active().any(|mechanic| mechanic.at_once(self, battle))
+    }
+
     pub fn hides_totals(&self) -> bool {
         self.book.secret_totals && self.fog != Fog::Open
     }
@@ -265,10 +275,10 @@ impl Rules {
 
     /// A force's points before any battle's bonuses.
     pub fn strength(&self, state: &State, id: ForceId) -> Vec<Contribution> {
-        if !id.is_banner() {
+        let force = &state.world[id];
+        if !id.is_banner() && force.points == 0 {
             return Vec::new();
         }
-        let force = &state.world[id];
         let mut parts = vec![Contribution { points: force.fielded(), source: Source::Banner }];
         parts.extend(self.mechanics.active().flat_map(|mechanic| mechanic.strength(self, state, id)));
         parts.extend(force.retinue.iter().cloned());

@@ -9,6 +9,7 @@ use super::survey::{Survey, Times};
 use crate::engine::dice::{Dice, Key, Throw};
 use crate::engine::ids::{ForceId, ForceKind, TerritoryId};
 use crate::engine::mechanics::Leg;
+use crate::engine::orders::Verb;
 use crate::engine::view::Sight;
 use crate::engine::world::{Force, Place};
 
@@ -26,7 +27,7 @@ pub(super) struct Course {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Aim {
+pub enum Aim {
     /// Take an enemy's prize.
     Conquer,
     /// Take an enemy's other land, above all where a prize may be hidden.
@@ -44,6 +45,9 @@ pub(super) type Courses = BTreeMap<ForceId, Course>;
 /// Drops the courses that are over, and finds one for each force that has none.
 pub(super) fn review(courses: &mut Courses, survey: &Survey, temper: Temper, dice: &dyn Dice) {
     let view = survey.view;
+    if survey.rules.mechanics.active().any(|mechanic| mechanic.unsettles(view)) {
+        courses.clear();
+    }
     courses.retain(|&id, course| view.force(id).is_some_and(|own| course.goes_on(survey, &own.force)));
     guard_the_capital(courses, survey);
     seek_havens(courses, survey);
@@ -66,7 +70,7 @@ impl Course {
         let (view, Some(here)) = (survey.view, force.afield()) else { return false };
         let wanted = match self.aim {
             Aim::Conquer | Aim::Invade => survey.is_hostile(self.at) || survey.is_coveted(self.at),
-            Aim::Expand => view[self.at].owner.is_none(),
+            Aim::Expand => survey.is_free(self.at),
             Aim::Defend => view.own_land(self.at) && survey.threatened(self.at),
             Aim::Sail => false,
         };
@@ -104,7 +108,7 @@ fn seek_havens(courses: &mut Courses, survey: &Survey) {
 }
 
 /// Up to three courses: for an aggressive ruler two of them warlike, and for a moderate one only one.
-fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) -> Vec<(Aim, TerritoryId)> {
+pub(super) fn draw_up(courses: &Courses, survey: &Survey, temper: Temper, times: &Times) -> Vec<(Aim, TerritoryId)> {
     let best = |aim| Some((aim, target(courses, survey, times, aim)?));
     let (expand, defend) = (best(Aim::Expand), best(Aim::Defend));
     let (conquer, invade) = (best(Aim::Conquer), best(Aim::Invade));
@@ -150,6 +154,16 @@ fn target(courses: &Courses, survey: &Survey, times: &Times, aim: Aim) -> Option
 /// Sieges come first, since a port that is not blockaded cannot be starved.
 fn station(courses: &Courses, survey: &Survey, fleet: &Force, times: &Times) -> Option<(Aim, TerritoryId)> {
     let view = survey.view;
+    if survey.rules.verbs().contains(&Verb::Sail) {
+        // Where one order moves an army and its ships, a fleet only has to be where an army will need it.
+        let bound = view.forces_on_map().filter_map(|army| survey.shore(army.afield()?, courses.get(&army.id)?.at));
+        let taken = |at| courses.iter().any(|(id, course)| !id.is_banner() && course.at == at);
+        return bound
+            .filter(|&at| !taken(at))
+            .filter_map(|at| Some((times.to(at)?, at)))
+            .min()
+            .map(|(_, at)| (Aim::Sail, at));
+    }
     let carrying = view.force(fleet.id).is_some_and(|own| own.carrying);
     let ours = |at| view.forces_on_map().any(|force| force.afield() == Some(at));
     let rank = |(at, time): (TerritoryId, u32)| {

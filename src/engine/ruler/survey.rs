@@ -18,6 +18,7 @@ pub(super) struct Survey<'a> {
     usual: [Points; 2],
     /// The steps from each territory, for fleets and for banners.
     legs: [OnceCell<Vec<Vec<Leg>>>; 2],
+    wanted: OnceCell<Vec<bool>>,
 }
 
 /// The time that it takes to travel between one territory and each other, as far as it was worked out.
@@ -40,7 +41,7 @@ impl<'a> Survey<'a> {
             let sizes: Vec<u64> = alike.map(|own| total(&own.strength).into()).collect();
             sizes.iter().sum::<u64>().checked_div(sizes.len() as u64).map_or(rules.banner_points, |mean| mean as Points)
         });
-        Self { rules, view, usual, legs: Default::default() }
+        Self { rules, view, usual, legs: Default::default(), wanted: OnceCell::new() }
     }
 
     /// Times from a territory, for those no further than `limit`.
@@ -66,6 +67,30 @@ impl<'a> Survey<'a> {
 
     pub fn is_prize(&self, at: TerritoryId) -> bool {
         self.rules.mechanics.active().any(|mechanic| mechanic.prize(self.rules, at, &self.view[at]))
+            || (self.is_wanted(at) && !self.view.own_land(at))
+    }
+
+    /// Whether the realm has a reason of its own to send an army there.
+    pub fn is_wanted(&self, at: TerritoryId) -> bool {
+        self.wanted.get_or_init(|| {
+            let wants = |at| self.rules.mechanics.active().any(|mechanic| mechanic.wants(self.rules, self.view, at));
+            self.rules.map.ids().map(wants).collect()
+        })[at.index()]
+    }
+
+    /// The first shore on an army's quickest way to a place, if it has water to cross.
+    pub fn shore(&self, from: TerritoryId, goal: TerritoryId) -> Option<TerritoryId> {
+        let (times, mut at) = (self.times(ForceKind::Banner, goal, u32::MAX), from);
+        while at != goal {
+            let legs = self.legs[1].get()?[at.index()].iter().filter(|leg| times.to(leg.to) < times.to(at));
+            let dry = |leg: &Leg| self.rules.map.land_neighbours(at).any(|near| near == leg.to);
+            let (_, wet, to) = legs.filter_map(|leg| Some((times.to(leg.to)? + leg.time, !dry(leg), leg.to))).min()?;
+            if wet {
+                return Some(at);
+            }
+            at = to;
+        }
+        None
     }
 
     /// Whether it is a prize, and an enemy's or nobody's.
@@ -73,9 +98,10 @@ impl<'a> Survey<'a> {
         !self.view.friendly_land(at) && self.is_prize(at)
     }
 
-    /// Whether it is land that is there for the taking.
+    /// Whether it is land that is there for the taking, or its own and in need of an army.
     pub fn is_free(&self, at: TerritoryId) -> bool {
-        self.view[at].owner.is_none() && self.rules.map[at].terrain.is_habitable()
+        (self.view[at].owner.is_none() && self.rules.map[at].terrain.is_habitable())
+            || (self.view.own_land(at) && self.is_wanted(at))
     }
 
     /// The troops that are expected to defend a territory without being a force.

@@ -24,6 +24,8 @@ const GARRISON: i32 = 25;
 const SUPPORT: i32 = 12;
 const GROWTH: i32 = 12;
 const LANDING: i32 = 20;
+/// Sickness, hunger or a march in the snow.
+const PERIL: i32 = 20;
 /// How much a point of odds short of the ruler's nerve counts against a battle that could as well be put off.
 const CAUTION: i32 = 3;
 
@@ -86,6 +88,12 @@ pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temp
             draft.give(fleet);
         }
     }
+    for army in view.forces_on_map().filter(|force| !draft.is_busy(force)).collect::<Vec<_>>() {
+        let shore = army.afield().zip(courses.get(&army.id)).and_then(|(at, course)| survey.shore(at, course.at));
+        if shore.is_some() && shore == army.at() {
+            survey.rules.mechanics.active().for_each(|mechanic| draft.decree(mechanic.ferry(survey.rules, view, army)));
+        }
+    }
     draft.finish()
 }
 
@@ -128,8 +136,16 @@ impl Draft<'_> {
 
     fn give(&mut self, pending: &Pending) {
         let force = pending.force;
-        let Some(chosen) = self.best(pending, |option| !force.id.is_banner() || self.is_open(option)) else { return };
-        self.sheet.orders.insert(force.id, chosen.order);
+        let (rules, view, mut refused) = (self.survey.rules, self.survey.view, Vec::new());
+        let chosen = loop {
+            let open =
+                |option: Move| !refused.contains(&option.order) && (!force.id.is_banner() || self.is_open(option));
+            let Some(best) = self.best(pending, open) else { return };
+            match offers::write(rules, view, &mut self.sheet, Instruction::Order(force.id, best.order)) {
+                Ok(()) => break best,
+                Err(_) => refused.push(best.order),
+            }
+        };
         self.left -= chosen.price;
         if force.id.is_banner() {
             if chosen.enters {
@@ -137,7 +153,10 @@ impl Draft<'_> {
                 self.occupied.insert(chosen.end);
             }
             self.claimed.extend(chosen.order.to);
-            self.battles.extend(self.survey.has_foe(chosen.end).then_some(chosen.end));
+            let guarded = rules.mechanics.shared_ground()
+                && self.survey.is_hostile(chosen.end)
+                && self.survey.defenders(chosen.end) > 0;
+            self.battles.extend((guarded || self.survey.has_foe(chosen.end)).then_some(chosen.end));
         }
     }
 
@@ -180,7 +199,10 @@ fn weigh(survey: &Survey, temper: Temper, force: &Force, course: Option<&Course>
         };
         let progress = way.as_ref().map_or(0, |(_, times)| progress(times, here, end));
         let defending = way.as_ref().is_some_and(|(course, _)| course.aim == Aim::Defend && course.at == end);
-        let ground = if force.id.is_banner() { ground(survey, temper, force, end) } else { 0 };
+        let peril =
+            survey.rules.mechanics.active().any(|mechanic| mechanic.peril(survey.rules, survey.view, force, end));
+        let ground =
+            if force.id.is_banner() { ground(survey, temper, force, end) - PERIL * i32::from(peril) } else { 0 };
         let order = Order { plan: plan(survey, temper, force, offer, end), ..offer.order };
         let enters = end != here || offer.gist == Gist::Disembark;
         let price = offers::price(survey.rules, survey.view, Instruction::Order(force.id, order));
@@ -198,7 +220,7 @@ fn ground(survey: &Survey, temper: Temper, banner: &Force, at: TerritoryId) -> i
     let view = survey.view;
     let value = match (view[at].owner, survey.is_prize(at)) {
         (_, true) if !view.friendly_land(at) => PRIZE,
-        (None, _) => FREE_LAND,
+        _ if survey.is_free(at) => FREE_LAND,
         (_, false) if survey.is_hostile(at) => ENEMY_LAND,
         (_, true) if view.own_land(at) && survey.foe_beside(at) => GARRISON,
         _ => 0,

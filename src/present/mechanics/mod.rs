@@ -1,6 +1,7 @@
 //! The words of each family of mechanics: its facts, its questions and their answers, and its notes.
 
 mod economy;
+mod empire;
 mod hardship;
 mod intrigue;
 mod supply;

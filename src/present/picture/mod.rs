@@ -19,6 +19,7 @@ mod pieces;
 mod pins;
 mod regions;
 pub mod scene;
+mod skirmish;
 mod stand;
 mod symbol;
 mod terrain;
@@ -35,6 +36,7 @@ pub use self::film::film;
 use self::frame::Frame;
 pub use self::heraldry::emblem;
 use self::scene::Scene;
+pub use self::skirmish::{draw_skirmish, skirmish_alt_text};
 use crate::engine::map::Map;
 
 /// The name of the file that [`draw`] makes. A club's picture would be ten times the size as a PNG.

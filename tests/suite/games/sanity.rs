@@ -1,6 +1,6 @@
 //! What must be true of any state at which the engine stops.
 
-use warcouncil::internals::engine::battle::Stake;
+use warcouncil::internals::engine::battle::{Battle, Stake};
 use warcouncil::internals::engine::ids::ForceId;
 use warcouncil::internals::engine::map::Terrain;
 use warcouncil::internals::engine::roster;
@@ -11,7 +11,12 @@ use warcouncil::internals::simulate::game::Game;
 
 pub fn check(game: &Game) {
     let world = &game.state.world;
-    world.forces.values().for_each(|force| place(game, force));
+    let counted = game.rules.mechanics.unit().is_some();
+    if counted {
+        super::counted::check(game)
+    } else {
+        world.forces.values().for_each(|force| place(game, force))
+    }
     for force in
         world.forces.values().filter(|_| game.rules.mechanics.has("losses") && !game.rules.mechanics.has("levies"))
     {
@@ -33,18 +38,22 @@ pub fn check(game: &Game) {
             |force: ForceId| world[force].at().is_some_and(|at| at == battle.at || battle.stake == Stake::Border);
         assert!(battle.forces().all(there), "a side is away from {battle:?}");
         let allied = pairs(&battle.sides).any(|(a, b)| world.friends(a.realm, b.realm));
-        assert!(!allied, "friends fight {battle:?}");
+        assert!(!allied || battle.stake == Stake::Raid, "friends fight {battle:?}");
     }
     assert!(
         pairs(&Vec::from_iter(game.state.battles.iter().flat_map(|it| it.forces()))).all(|(a, b)| a != b),
         "a force fights twice at once"
     );
-    assert!(pairs(&game.state.battles).all(|(a, b)| a.at != b.at), "two battles in one territory");
+    let paired = |battle: &Battle| battle.stake == Stake::Invasion && battle.forces().count() == 2;
+    assert!(
+        pairs(&game.state.battles).all(|(a, b)| a.at != b.at || (paired(a) && paired(b))),
+        "two battles in one territory"
+    );
     for asked in game.state.open_decisions() {
         assert!(!world[asked.id.realm].out && !asked.choices.is_empty(), "nobody can answer {asked:?}");
         assert!(pairs(&asked.choices).all(|(a, b)| a != b), "{asked:?} repeats a choice");
     }
-    if game.state.phase() == Phase::Orders {
+    if game.state.phase() == Phase::Orders && !counted {
         between_turns(game, world);
     }
 }
@@ -73,6 +82,7 @@ fn place(game: &Game, force: &Force) {
                 && world.forces.values().filter(|other| other.carrier() == Some(fleet)).count() == 1
         }
         Place::Scattered { .. } => true,
+        Place::Voyage { .. } => false,
     };
     assert!(possible && !world[force.id.realm].out, "impossible place: {force:?}");
     assert!(!force.fortified || force.afield().is_some(), "fortified out of the field: {force:?}");

@@ -47,22 +47,29 @@ impl Whim {
 }
 
 /// Games of 2 to 8 players under each fog and each set of options, ending at a last turn if nobody has won: so many
-/// of the default rulebook, and a third as many of each other. `GAME_SEEDS=50` multiplies them, for a longer hunt.
+/// of the default rulebook, and a third as many of each other. `GAME_SEEDS=50` multiplies them, for a longer hunt,
+/// and `GAME_RULEBOOKS=nations,ancients` keeps it to those.
 pub fn games(label: &str, count: usize, turns: u32) -> impl Iterator<Item = Game> {
     let times = std::env::var("GAME_SEEDS").map_or(1, |times| times.parse().unwrap());
     let secret = Secret::from_seed(0).derive(label);
-    BUILT_IN.into_iter().enumerate().flat_map(move |(nth, (name, text))| {
-        let book = Rulebook::parse(text).unwrap_or_else(|faults| panic!("{name}: {faults}"));
-        (0..if nth == 0 { count } else { count.div_ceil(3) } * times).map(move |number| {
-            let options = book.options.keys().enumerate().filter(|(bit, _)| number >> (bit % 3) & 1 == 0);
-            let options = options.map(|(_, name)| name.clone()).collect();
-            let fog = Some(if number == 0 { book.fog } else { Fog::ALL[(number + 1) % 3] });
-            let variant = Variant { fog, options, last_turn: Some(turns), ..Variant::default() };
-            let (seats, random) = (2 + (number + 2) % if nth == 0 { 7 } else { 4 }, usize::from(number % 5 == 4));
-            println!("game {number} of `{label}`: {name}, {seats} players, {variant:?}");
-            Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))
+    let only = std::env::var("GAME_RULEBOOKS").unwrap_or_default();
+    BUILT_IN
+        .into_iter()
+        .enumerate()
+        .filter(move |(_, (name, _))| only.is_empty() || only.split(',').any(|it| it == *name))
+        .flat_map(move |(nth, (name, text))| {
+            let book = Rulebook::parse(text).unwrap_or_else(|faults| panic!("{name}: {faults}"));
+            (0..if nth == 0 { count } else { count.div_ceil(3) } * times).map(move |number| {
+                let options = book.options.keys().enumerate().filter(|(bit, _)| number >> (bit % 3) & 1 == 0);
+                let options = options.map(|(_, name)| name.clone()).collect();
+                let fog = Some(if number == 0 { book.fog } else { Fog::ALL[(number + 1) % 3] });
+                let variant = Variant { fog, options, last_turn: Some(turns), ..Variant::default() };
+                let (seats, random) = (2 + (number + 2) % if nth == 0 { 7 } else { 4 }, usize::from(number % 5 == 4));
+                let seats = seats.clamp(*book.players().start(), *book.players().end());
+                println!("game {number} of `{label}`: {name}, {seats} players, {variant:?}");
+                Game::new(&book, &variant, seats, random, secret.derive(&number.to_string()))
+            })
         })
-    })
 }
 
 /// Plays a game to its end. `visit` sees it before every step, with the inputs that are due, and once at the end.

@@ -50,6 +50,16 @@ pub struct Veteran {
     pub losses: Vec<Tally>,
 }
 
+impl Fortune {
+    pub fn of(battle: &Battle, side: &Side) -> Self {
+        match battle.outcome.and_then(|outcome| outcome.verdict.winner().zip(outcome.verdict.margin())) {
+            Some((winner, margin)) if winner == side.realm => Self::Won(margin),
+            Some((_, margin)) => Self::Lost(margin),
+            None => Self::Drew,
+        }
+    }
+}
+
 impl Veteran {
     pub fn lost(&self) -> bool {
         matches!(self.fortune, Fortune::Lost(_))
@@ -60,12 +70,7 @@ pub fn veterans(gm: &Gm) -> Vec<Veteran> {
     let mut veterans = Vec::new();
     for battle in &gm.state.battles {
         for side in &battle.sides {
-            let fortune =
-                match battle.outcome.and_then(|outcome| outcome.verdict.winner().zip(outcome.verdict.margin())) {
-                    Some((winner, margin)) if winner == side.realm => Fortune::Won(margin),
-                    Some((_, margin)) => Fortune::Lost(margin),
-                    None => Fortune::Drew,
-                };
+            let fortune = Fortune::of(battle, side);
             let enemies = battle.sides.iter().filter(|other| other.realm != side.realm);
             let Some(enemy) = enemies.min_by_key(|other| Some(other.realm) != battle.winner()) else { continue };
             for force in side.forces().filter(|force| gm.state.world.forces.contains_key(force)) {
@@ -106,7 +111,7 @@ impl Mechanic for Losses {
 }
 
 impl Losses {
-    fn unreported(&self, fortune: Fortune) -> u32 {
+    pub fn unreported(&self, fortune: Fortune) -> u32 {
         let rates = |margin| match margin {
             Margin::Minor => &self.minor,
             Margin::Solid => &self.solid,
@@ -146,9 +151,9 @@ pub fn by_share(gm: &mut Gm, force: ForceId, percent: u32) -> Vec<Tally> {
 }
 
 /// A fraction is the chance of one more.
-fn rounded(gm: &mut Gm, force: ForceId, amount: u32, each: u32) -> u32 {
+pub fn rounded(gm: &mut Gm, subject: impl Into<Subject>, amount: u32, each: u32) -> u32 {
     let over = i64::from(amount % each);
-    amount / each + u32::from(over > 0 && gm.throw("loss-fraction", force, Throw::one(each.into())) <= over)
+    amount / each + u32::from(over > 0 && gm.throw("loss-fraction", subject, Throw::one(each.into())) <= over)
 }
 
 /// How many dice a line of losses throws, and the models or points that each stands for.

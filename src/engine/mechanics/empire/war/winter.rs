@@ -1,0 +1,102 @@
+//! What winter does to armies: it tests those that march, or sends them all into quarters.
+
+use super::{investment, manned, nearest};
+use crate::engine::mechanics::empire::{
+    EmpireFact, Toll, defended, hostile_army_seen, is_winter, sea, setting_out, test_march, units,
+};
+use crate::engine::mechanics::ground;
+use crate::engine::mechanics::prelude::*;
+
+const MARCH: &str = "winter-march";
+const ATTRITION: &str = "winter-attrition";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WinterMarches {}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WinterQuarters {}
+
+impl Mechanic for WinterMarches {
+    fn needs(&self) -> &'static [&'static str] {
+        &["seasons", "units"]
+    }
+
+    fn tables(&self) -> Vec<TableUse> {
+        vec![TableUse::new(MARCH, &["stopped", "moves"]), TableUse::new(ATTRITION, &[])]
+    }
+
+    fn plan(&self, stage: Stage, gm: &mut Gm) {
+        if stage == Stage::Prepare && is_winter(gm.rules, gm.state.turn) {
+            for (force, ..) in setting_out(gm).into_iter().filter(|(force, ..)| force.is_banner()) {
+                if !test_march(gm, force, MARCH, "stopped").is("stopped") {
+                    units::roll_losses(gm, force, ATTRITION, Toll::Rolled);
+                }
+            }
+        }
+    }
+
+    fn peril(&self, rules: &Rules, view: &View, force: &Force, at: TerritoryId) -> bool {
+        is_winter(rules, view.turn) && force.at() != Some(at)
+    }
+}
+
+/// Where a force may winter: the nearest regions, or ports, that are `homely`.
+fn quarters(rules: &Rules, force: &Force, homely: impl Fn(TerritoryId) -> bool) -> Vec<TerritoryId> {
+    match force.place {
+        Place::Field(at) if force.id.is_banner() => nearest(rules, at, homely),
+        Place::Field(at) => sea::nearest_ports(rules, at, homely),
+        _ => Vec::new(),
+    }
+}
+
+impl Mechanic for WinterQuarters {
+    fn needs(&self) -> &'static [&'static str] {
+        &["seasons", "occupation"]
+    }
+
+    /// In winter a force only chooses among quarters that are equally near, or stays in what it has won.
+    fn offer(&self, rules: &Rules, view: &View, force: &Force, offers: &mut Vec<Offer>) {
+        if is_winter(rules, view.turn) {
+            offers.retain(|offer| offer.order.to.is_none() && offer.order.verb != Verb::Unload);
+            let lost = |at: TerritoryId| hostile_army_seen(view, at) && !view[at].besieged;
+            let places = quarters(rules, force, |at| view.friendly_land(at) && !lost(at));
+            let elsewhere = places.into_iter().filter(|&to| force.at() != Some(to));
+            offers.extend(elsewhere.map(|to| Offer::new(Order::toward(Verb::Move, to), Gist::Travel)));
+        }
+    }
+
+    /// A siege that winter is about to lift is not worth laying.
+    fn peril(&self, rules: &Rules, view: &View, force: &Force, at: TerritoryId) -> bool {
+        is_winter(rules, view.turn + 1) && force.at() != Some(at) && defended(view, at) && view[at].settlement.is_some()
+    }
+
+    fn plan(&self, stage: Stage, gm: &mut Gm) {
+        if stage != Stage::Prepare || !is_winter(gm.rules, gm.state.turn) {
+            return;
+        }
+        let mut going = Vec::new();
+        for force in gm.state.world.forces.values().cloned().collect::<Vec<_>>() {
+            let (world, realm, asked) = (&gm.state.world, force.id.realm, gm.state.order(force.id).to);
+            let won = |at: TerritoryId| {
+                gm.rules.map[at].terrain.is_habitable()
+                    && !manned(world, at)
+                    && ground::foes(world, realm, at).is_empty()
+            };
+            let lost = |at: TerritoryId| !ground::foes(world, realm, at).is_empty() && !world[at].besieged;
+            let places = quarters(gm.rules, &force, |at| world.friendly_land(realm, at) && !lost(at));
+            if asked.is_some() || !force.afield().is_some_and(won) {
+                let to = asked.filter(|to| places.contains(to)).or_else(|| gm.pick("quarters", force.id, &places));
+                going.extend(to.filter(|&to| force.at() != Some(to)).map(|to| (force.id, to)));
+            }
+            gm.state.deed(force.id).path.clear();
+        }
+        for (force, at) in going {
+            gm.relocate(force, at);
+            gm.state.deed(force).conduct = Conduct::Moved;
+            gm.tell(force.realm, EmpireFact::Quartered { force, at });
+        }
+        investment::review(gm);
+    }
+}
