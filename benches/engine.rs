@@ -84,12 +84,14 @@ fn main() {
     let orders: Vec<MappedMainOrder> =
         DIPLOMACY.split([';', '\n']).map(|order| order.trim().parse().unwrap()).collect();
     assert_eq!(Submission::with_inferred_state(standard_map(), orders.clone()).adjudicated_orders().count(), 34);
+    let mut wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    wanted.extend(wanted.is_empty().then(|| "banners".into()));
     println!("CPU time for each order, median of {ROUNDS} interleaved rounds");
     println!(
         "{:12} {:>9} {:>9} {:>9} {:>10} {:>12} {:>7}",
         "rulebook", "4", "7", "40", "diplomacy", "7/diplomacy", "40/4"
     );
-    for (name, text) in BUILT_IN {
+    for (name, text) in BUILT_IN.into_iter().filter(|(name, _)| wanted.iter().any(|it| it == name)) {
         let book = Rulebook::parse(text).unwrap();
         let games =
             [4, 7, 40].map(|players| Vec::from_iter((0..80 / players).map(|seed| record(&book, players, seed as u64))));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use chrono::Utc;
 use meter::{Meter, Times, megabytes};
 use site::Site;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use warcouncil::internals::practice::stand_in::Rates;
 
 const BENCHMARKS: [&str; 6] = ["each", "turn", "commands", "burst", "flood", "history"];
@@ -163,8 +163,19 @@ async fn flood() {
     for flooded in [false, true] {
         let (meter, span) = (Meter::start(&site.host), Duration::from_secs(15));
         let lines = ["/map", "/diplomacy send to:Realm 2 message:Spam", "/orders hold force:1st Banner"];
-        let flood = site.send(200, sleep(span * u32::from(flooded)), |count| (0, 0, lines[count % 3]));
-        let (answers, _) = tokio::join!(site.traffic(20, sleep(span)), flood);
+        let (flooder, channel) = site.seat(0, 0);
+        // Most of it is never answered, so nothing waits for it.
+        let flood = async {
+            let mut ticks = tokio::time::interval(Duration::from_millis(5));
+            for line in lines.into_iter().cycle().take(if flooded { 200 * span.as_secs() as usize } else { 0 }) {
+                ticks.tick().await;
+                let flooder = flooder.clone();
+                tokio::spawn(
+                    async move { timeout(Duration::from_millis(1), flooder.run(channel, line)).await.is_ok() },
+                );
+            }
+        };
+        let (answers, ()) = tokio::join!(site.traffic(20, sleep(span)), flood);
         println!("{}, {answers}\n{meter}", if flooded { "flooded" } else { "quiet" });
     }
 }

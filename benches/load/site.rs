@@ -110,7 +110,7 @@ impl Site {
     }
 
     /// Sends commands on time, however slowly they are answered. `nth` gives each its campaign, seat and line.
-    pub async fn send(
+    async fn send(
         &self,
         each_second: u32,
         until: impl Future,

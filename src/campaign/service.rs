@@ -81,6 +81,11 @@ impl Service {
         Ok(refuse(why).into())
     }
 
+    /// Even a refusal costs a request to Discord, so someone who keeps on after many gets no answer.
+    pub fn heeds(&self, user: UserId) -> bool {
+        self.spend(user, Use::Attention).is_ok()
+    }
+
     pub fn can_write(&self) -> bool {
         !self.disk_fault.load(Ordering::Relaxed)
     }

@@ -12,6 +12,8 @@ use crate::settings::Limits;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
+    /// Any answer at all, a refusal included.
+    Attention,
     Command,
     Letter,
     Map,
@@ -26,7 +28,10 @@ impl Allowances {
     /// Takes one use, or says how long it is until there is one.
     pub fn spend(&self, limits: &Limits, user: UserId, kind: Use, now: Time) -> Result<(), TimeDelta> {
         const MINUTE: TimeDelta = TimeDelta::minutes(1);
+        const REFUSALS: u16 = 30;
         let most = match kind {
+            Use::Attention if limits.commands_per_minute == 0 => 0,
+            Use::Attention => limits.commands_per_minute.saturating_add(REFUSALS),
             Use::Command => limits.commands_per_minute,
             Use::Letter => limits.letters_per_minute,
             Use::Map => limits.maps_per_minute,

@@ -13,10 +13,27 @@ use crate::present::message::{Message, UserId};
 use crate::present::picture;
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(20);
+/// A thread that has had nothing to draw for this long ends.
+const IDLE: Duration = Duration::from_secs(10);
 
 /// Threads that only draw. The allocator keeps megabytes for each thread that ever has, so they must be few.
-static PAINTERS: LazyLock<std::io::Result<Runtime>> =
-    LazyLock::new(|| Builder::new_current_thread().max_blocking_threads(cores()).thread_name("painter").build());
+static PAINTERS: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+    let mut painters = Builder::new_current_thread();
+    painters.max_blocking_threads(cores()).thread_name("painter").thread_keep_alive(IDLE).on_thread_stop(tidy).build()
+});
+
+/// Drops the kept terrain, and gives back to the system what drawing used, which glibc would keep for ever.
+fn tidy() {
+    picture::forget();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the call is sound with any argument, on any thread.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
 
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

@@ -56,6 +56,8 @@ impl Wire {
 fn connections(settings: &Settings) -> Result<(Client, Option<String>)> {
     // serenity's own client would wait for ever.
     let client = Client::builder().use_rustls_tls().timeout(settings.request_timeout);
+    // A rush opens a connection for each reply, and few of them are worth their memory afterwards.
+    let client = client.pool_max_idle_per_host(32);
     let Some(address) = &settings.api_url else { return Ok((client.build()?, None)) };
     let remedy = || format!("DISCORD_API_URL is `{address}`, but must be like http://127.0.0.1:8080");
     let url = Url::parse(address).with_context(remedy)?;

@@ -122,6 +122,9 @@ impl<'a> Exchange<'a> {
     }
 
     pub async fn answer(self, request: Request) {
+        if !self.link.service.heeds(self.caller.user) {
+            return;
+        }
         let _busy = self.link.busy.read().await;
         let patience = if request.needs_first_word() { FIRST_WORD } else { PROMPT };
         let mut work = std::pin::pin!(self.work(request));
@@ -137,6 +140,9 @@ impl<'a> Exchange<'a> {
 
     /// Acknowledges first, since the request has still to be fetched.
     pub async fn answer_later(self, request: impl Future<Output = Result<Request, Refused>>) {
+        if !self.link.service.heeds(self.caller.user) {
+            return;
+        }
         let _busy = self.link.busy.read().await;
         let sent = async {
             self.defer().await?;

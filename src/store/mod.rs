@@ -96,7 +96,9 @@ impl Store {
         // What is deleted is overwritten, so that it cannot be read from the file afterwards.
         let options = options.pragma("secure_delete", "ON");
         let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
+        // Otherwise every request of a rush would log its wait.
+        let pool = || SqlitePoolOptions::new().acquire_slow_threshold(Duration::MAX);
+        let pool = |size| pool().max_connections(size).test_before_acquire(false);
         let writer = pool(1).connect_with(options.clone()).await;
         let writer = writer.with_context(|| format!("cannot open {shown}; if it is damaged, restore a backup"))?;
         match MIGRATIONS.run(&writer).await {

@@ -93,7 +93,6 @@ pub fn layers(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> [Canvas; 
 }
 
 /// Frees all the terrain that is kept.
-#[allow(dead_code)]
 pub fn forget() {
     RECENT.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }

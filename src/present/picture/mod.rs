@@ -29,7 +29,6 @@ use resvg::tiny_skia::{Pixmap, PixmapMut};
 
 pub use self::alt::alt_text;
 use self::atlas::Atlas;
-#[allow(unused_imports)]
 pub use self::backdrop::forget;
 use self::canvas::Canvas;
 pub use self::film::film;

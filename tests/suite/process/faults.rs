@@ -160,10 +160,11 @@ async fn a_flood_spends_only_its_own_allowance() {
     assert!(bare.contains("many maps") && bare.messages[0].files.is_empty(), "{}", bare.text());
     club.send("first").await;
     club.expect(&club.red, "/diplomacy send to:Bluewater message:second", "Here it is to copy:\n> second").await;
-    let flood = join_all((0..40).map(|_| club.run(&club.red, "/campaign status")));
-    let (flood, map) = tokio::join!(flood, club.run(&club.blue, "/map"));
-    assert!(flood.iter().filter(|reply| reply.contains("too fast")).count() >= 35);
-    assert_eq!(map.messages[0].files.len(), 1);
+    let (red, general) = (club.red.clone(), club.server.general);
+    tokio::spawn(async move { join_all((0..200).map(|_| red.run(general, "/campaign status"))).await });
+    club.eventually("red is refused", async || times_seen(&club.red, "going too fast") >= 25).await;
+    assert_eq!(club.run(&club.blue, "/map").await.messages[0].files.len(), 1);
+    assert!(times_seen(&club.red, "going too fast") < 150, "most of a flood is not even answered");
     club.drained().await;
     assert_eq!(club.letters(), ["first"]);
 }

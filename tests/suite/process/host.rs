@@ -155,7 +155,9 @@ impl Drop for Host {
     fn drop(&mut self) {
         self.kill();
         if std::thread::panicking() {
-            eprintln!("The bot's log:\n{}", self.log());
+            let log = self.log();
+            let lines: Vec<_> = log.lines().collect();
+            eprintln!("The end of the bot's log:\n{}", lines[lines.len().saturating_sub(40)..].join("\n"));
         }
     }
 }
