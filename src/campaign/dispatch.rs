@@ -2,16 +2,18 @@
 
 use super::Campaign;
 use super::archive::Archive;
-use super::lookups;
 use super::request::{Answer, Caller, Command, Refused, Reply, refuse};
+use super::{lookups, rosters};
 use crate::engine::dice::Secret;
-use crate::engine::ids::DecisionId;
+use crate::engine::ids::{DecisionId, RealmId};
 use crate::engine::ruler::Temper;
 use crate::present::control::{Action, Control};
+use crate::present::message::{Button, Form, Message};
 
 impl Campaign {
     pub(super) fn command(&mut self, caller: &Caller, command: Command, archive: Archive, luck: &Secret) -> Answer {
         let user = caller.user;
+        self.note_admin(caller);
         match command {
             Command::Join { realm } => self.join(caller, &realm),
             Command::Leave => self.leave(user),
@@ -24,6 +26,8 @@ impl Campaign {
             Command::Sheet => self.sheet(self.player(user)?, 0),
             Command::Clear { force } => self.clear(self.commander(user)?, force.as_deref()),
             Command::Ready => self.set_ready(self.commander(user)?, true),
+            Command::Counsel { courses } => self.take_counsel(self.player(user)?, &courses, luck),
+            Command::Vote { stop } => self.vote_to_stop(self.player(user)?, stop),
             Command::Suggest => self.suggest(self.commander(user)?, Temper::Moderate),
             Command::Letter { to, text } => self.send(self.player(user)?, self.named_realm(&to)?, &text),
             Command::Inbox { with } => self.inbox(self.realm_of(user)?, with.as_deref(), archive),
@@ -39,7 +43,7 @@ impl Campaign {
             Command::Date { battle, when } => self.propose_date(self.named_place(user, &battle)?, Some(&when)),
             Command::Rosters { force } => self.show_rosters(self.realm_of(user)?, force.as_deref()),
             Command::Roster { force, text, file } => {
-                let realm = self.player(user)?;
+                let (realm, text) = (self.player(user)?, text.as_deref().map(rosters::unfold));
                 self.read_roster(realm, self.own_force(realm, &force)?, text.as_deref(), file.as_ref())
             }
             Command::ClearRoster { force } => {
@@ -67,6 +71,7 @@ impl Campaign {
     /// `input` is what was picked from a menu or typed into a form.
     pub(super) fn press(&mut self, caller: &Caller, control: Control, input: Option<String>) -> Answer {
         self.check(caller, control)?;
+        self.note_admin(caller);
         let (user, input) = (caller.user, input.as_deref());
         let picked = input.unwrap_or_default();
         match control.action {
@@ -112,8 +117,14 @@ impl Campaign {
             Action::AnswerFromMenu(serial, _) => {
                 self.answer(DecisionId { realm: self.player(user)?, serial }, picked.parse().ok())
             }
-            Action::Fill(serial) => self.fill(DecisionId { realm: self.player(user)?, serial }, input),
-            Action::List(force) => self.read_roster(self.player(user)?, force, input, None),
+            Action::Fill(serial) => {
+                let realm = self.player(user)?;
+                self.with_retry(realm, control, input, |it| it.fill(DecisionId { realm, serial }, input))
+            }
+            Action::List(force) => {
+                let realm = self.player(user)?;
+                self.with_retry(realm, control, input, |it| it.read_roster(realm, force, input, None))
+            }
             Action::KeepList(force, total) => self.keep_roster(self.player(user)?, force, total),
             Action::Brief(battle) => self.show_brief(self.place(user, battle)?),
             Action::Scenario(battle) => self.show_scenario(self.place(user, battle)?),
@@ -141,6 +152,32 @@ impl Campaign {
             // The service answers these from the archive, before any campaign is asked.
             Action::Choose(_) | Action::Rewind(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => {
                 refuse(STALE)
+            }
+        }
+    }
+
+    /// Keeps what was typed into a long form that is refused, so that nobody has to type it again on a phone.
+    fn with_retry(
+        &mut self,
+        realm: RealmId,
+        control: Control,
+        typed: Option<&str>,
+        work: impl FnOnce(&mut Self) -> Answer,
+    ) -> Answer {
+        let (steps, answer) = (self.changes.steps.len(), work(self));
+        let unsent = &mut self.record.seats[realm.index()].unsent;
+        match (answer, typed) {
+            (Ok(Reply::Form(form)), _) => {
+                let kept = unsent.clone().filter(|(action, _)| *action == control.action);
+                Ok(Reply::Form(Form { text: kept.map_or(form.text.clone(), |(_, text)| text), ..form }))
+            }
+            (Err(Refused(why)), Some(typed)) if self.changes.steps.len() == steps => {
+                *unsent = Some((control.action, typed.into()));
+                Ok(Message::refusal(&why).buttons([Button::new("Mend it", control)]).into())
+            }
+            (answer, _) => {
+                *unsent = None;
+                answer
             }
         }
     }

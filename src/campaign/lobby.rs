@@ -95,6 +95,9 @@ impl Campaign {
         let schedule = setup.schedule.map_or(Ok(Schedule::default()), |typed| Schedule::parse(&typed))?;
         let zone = setup.timezone.map_or(Ok(Tz::UTC), |typed| schedule::zone(&typed))?;
         let rules = Rules::new(book, Map::default(), &variant);
+        if variant.points.is_some() {
+            in_points(&rules)?;
+        }
         let record = Record {
             version: record::VERSION,
             channel: caller.channel,
@@ -152,7 +155,7 @@ impl Campaign {
         let facts = [
             format!("Rules: {}. {}", self.rules.book.name, self.rules.book.about),
             format!("A turn runs {}{zone}; {length}.", record.calendar.schedule),
-            format!("Armies start at {} points. Fog is {}.", number(self.rules.banner_points), fog(self.rules.fog)),
+            format!("{} Fog is {}.", self.army_size(), fog(self.rules.fog)),
             format!("Organiser: {}", list(record.organisers.iter().map(|user| user.mention()), "and")),
         ];
         let text = stack([
@@ -164,6 +167,13 @@ impl Campaign {
         ]);
         Message::new(text)
             .buttons([heading.button("Join", Action::Join).tone(Tone::Main), heading.button("Rules", Action::Rules)])
+    }
+
+    pub(super) fn army_size(&self) -> String {
+        match self.rules.mechanics.unit() {
+            Some(unit) => format!("Armies are counted by the {unit}."),
+            None => format!("Armies start at {} points.", number(self.rules.banner_points)),
+        }
     }
 
     /// Who rules a realm, to follow its name.
@@ -316,7 +326,12 @@ impl Campaign {
         );
         let host = "-# I show no realm's secrets to another, or to the organiser. Whoever hosts the bot can read its database.";
         self.begin(stack([self.season(), reports, dice, host.into()]));
-        say(format!("Turn 1 is open. Each player is being sent their map.\n{}", self.heading().deadline(self.phase())))
+        let opening = if self.state.turn == 0 {
+            "Turn 1 opens once the realms have made their first choices."
+        } else {
+            "Turn 1 is open."
+        };
+        say(format!("{opening} Each player is being sent their map.\n{}", self.heading().deadline(self.phase())))
     }
 
     /// Decides where private reports go, and says why.
@@ -351,6 +366,12 @@ pub fn fog(fog: Fog) -> &'static str {
         Fog::Scouted => "scouted: owners are public, and forces are seen only nearby",
         Fog::Blind => "blind: owners and capitals are secret, and forces are seen only nearby",
     }
+}
+
+pub fn in_points(rules: &Rules) -> Result<(), Refused> {
+    let counted =
+        |unit| refuse(format!("These rules count armies by the {unit}, so they take no `points`. Leave it out."));
+    rules.mechanics.unit().map_or(Ok(()), counted)
 }
 
 pub fn can_post(caller: &Caller) -> Result<(), Refused> {

@@ -12,7 +12,7 @@ use crate::engine::view::Note;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, UserId};
 use crate::present::screens::Heading;
-use crate::present::text::stack;
+use crate::present::text::{escape, stack};
 use crate::present::{self, reference};
 use crate::store::Status;
 
@@ -115,8 +115,11 @@ impl Campaign {
 
     pub(super) fn realm(&self, realm: RealmId) -> Answer {
         let eyes = self.eyes(Some(realm));
+        let course = self.record.seat(realm).course.as_ref().map(|it| format!("Your ruler's course: {}", escape(it)));
         let title = format!("## {} · {}", eyes.screens().turn(), eyes.voice().flag(realm));
-        Ok(Reply::Private(self.duties(realm, stack([title, eyes.voice().affairs(), "### Now".into()]))))
+        Ok(Reply::Private(
+            self.duties(realm, stack([title, eyes.voice().affairs(), course.unwrap_or_default(), "### Now".into()])),
+        ))
     }
 
     /// All that is owed, with its buttons, so that a player whom no post reaches can still play.

@@ -9,6 +9,7 @@ mod battles;
 pub mod calendar;
 mod chronicle;
 pub mod clock;
+mod counsel;
 mod diplomacy;
 mod dispatch;
 pub mod edits;

@@ -47,7 +47,9 @@ impl Campaign {
             let news = bullets(eyes.screens().news(events));
             let welcome =
                 eyes.screens().welcome(if news.is_empty() { String::new() } else { format!("### Your realm\n{news}") });
-            let next = self.prompts(realm, None);
+            // The first card brings the map, unless there are questions before it.
+            let picture = (self.phase() != Phase::Orders).then(|| eyes.screens().scene(&Sheet::default()));
+            let (welcome, next) = (Message { picture, ..welcome }, self.prompts(realm, None));
             self.file_report(0, Some(realm), news);
             std::iter::once(welcome).chain(next).for_each(|message| self.tell(realm, message));
         }
@@ -55,7 +57,7 @@ impl Campaign {
 
     pub(super) fn publish(&mut self, before: &Before, events: &[Event]) {
         self.publish_in_public(before, events);
-        for &realm in &before.living {
+        for realm in before.living.iter().copied().chain(self.state.world.living()).collect::<BTreeSet<_>>() {
             self.publish_to(realm, before, events);
         }
         if self.state.turn != before.turn {
@@ -146,7 +148,11 @@ impl Campaign {
             }
             false => news.clone(),
         };
-        let mut messages = Vec::new();
+        let mut messages: Vec<_> = events
+            .iter()
+            .filter(|event| event.to == Some(realm))
+            .filter_map(|it| screens.illustration(&it.fact))
+            .collect();
         if self.state.turn != before.turn && self.phase() == Phase::Orders && !self.state.world[realm].out {
             messages.push(self.with_attendance(realm, screens.card(titled)));
         } else if closed || self.phase() == Phase::Over {
@@ -190,7 +196,7 @@ impl Campaign {
         ])
     }
 
-    fn file_report(&mut self, turn: u32, realm: Option<RealmId>, text: String) {
+    pub(super) fn file_report(&mut self, turn: u32, realm: Option<RealmId>, text: String) {
         if !text.is_empty() {
             self.changes.reports.push(Report { turn, realm: realm.map(|realm| realm.0), text });
         }

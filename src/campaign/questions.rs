@@ -43,8 +43,7 @@ impl Campaign {
     pub(super) fn fill(&mut self, id: DecisionId, typed: Option<&str>) -> Answer {
         let (decision, eyes) = (self.asked(id)?, self.eyes(Some(id.realm)));
         let Some(typed) = typed else { return Ok(Reply::Form(eyes.screens().answer_form(&decision))) };
-        let opening = format!("That answer was not saved. Press the button again. You wrote:\n{}", quoted(typed));
-        let choice = decision.read(typed).map_err(|faults| faulty(&opening, faults))?;
+        let choice = decision.read(typed).map_err(|faults| faulty("That answer was not saved.", faults))?;
         let question = eyes.voice().question(&decision);
         self.apply([Input::Answer(id, choice)])?;
         say(format!("{question}\n✅ Your answer:\n{}", quoted(typed)))

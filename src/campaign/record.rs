@@ -15,6 +15,7 @@ use crate::engine::ids::{BattleId, ForceId, RealmId};
 use crate::engine::roster::Unit;
 use crate::engine::rulebook::Variant;
 use crate::engine::ruler::Ruler;
+use crate::present::control::Action;
 use crate::present::message::UserId;
 use crate::store::{Member, Status};
 
@@ -66,6 +67,12 @@ pub struct Seat {
     pub admin: bool,
     /// Its private channel could not be used.
     pub by_dm: bool,
+    /// What the die last chose of the courses that its player wrote.
+    pub course: Option<String>,
+    /// What was last typed into a form and refused, for that form to open with.
+    pub unsent: Option<(Action, String)>,
+    /// It has voted to stop with no winner.
+    pub stop: bool,
     /// An army list that has been read, and waits to be kept.
     pub list: Option<(ForceId, Vec<Unit>)>,
     /// The fewest turns that a letter from each realm has taken, which a reply takes too.

@@ -61,41 +61,103 @@ pub struct Setup {
 /// A command for whichever campaign fits the caller and the channel. Every name in it is as it was typed.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Command {
-    Join { realm: String },
+    Join {
+        realm: String,
+    },
     Leave,
-    Computers { temper: Option<String>, count: Option<i64> },
+    Computers {
+        temper: Option<String>,
+        count: Option<i64>,
+    },
     Start,
     Status,
     Export,
-    Away { turns: Option<i64> },
+    Away {
+        turns: Option<i64>,
+    },
     Back,
-    Handover { to: Guest, realm: Option<String>, keep: bool },
-    Order { force: String, verb: Verb, to: Option<String> },
-    Write { text: Option<String> },
+    Handover {
+        to: Guest,
+        realm: Option<String>,
+        keep: bool,
+    },
+    Order {
+        force: String,
+        verb: Verb,
+        to: Option<String>,
+    },
+    Write {
+        text: Option<String>,
+    },
     Sheet,
-    Clear { force: Option<String> },
+    Clear {
+        force: Option<String>,
+    },
     Ready,
     Suggest,
-    Letter { to: String, text: String },
-    Inbox { with: Option<String> },
-    Ally { with: String },
-    Break { with: String },
+    /// Two or three courses, for a die to choose from.
+    Counsel {
+        courses: Vec<String>,
+    },
+    Vote {
+        stop: bool,
+    },
+    Letter {
+        to: String,
+        text: String,
+    },
+    Inbox {
+        with: Option<String>,
+    },
+    Ally {
+        with: String,
+    },
+    Break {
+        with: String,
+    },
     Battles,
     Report(Score),
-    Quick { battle: String },
-    Alternatives { battle: String },
-    Date { battle: String, when: String },
-    Rosters { force: Option<String> },
-    Roster { force: String, text: Option<String>, file: Option<Upload> },
-    ClearRoster { force: String },
-    Rename { force: String, name: String },
-    Story { text: Option<String>, photo: Option<Upload> },
+    Quick {
+        battle: String,
+    },
+    Alternatives {
+        battle: String,
+    },
+    Date {
+        battle: String,
+        when: String,
+    },
+    Rosters {
+        force: Option<String>,
+    },
+    Roster {
+        force: String,
+        text: Option<String>,
+        file: Option<Upload>,
+    },
+    ClearRoster {
+        force: String,
+    },
+    Rename {
+        force: String,
+        name: String,
+    },
+    Story {
+        text: Option<String>,
+        photo: Option<Upload>,
+    },
     Chronicle,
-    Roll { table: String },
+    Roll {
+        table: String,
+    },
     Map,
     Realm,
-    Log { turn: Option<i64> },
-    Rules { topic: Option<String> },
+    Log {
+        turn: Option<i64>,
+    },
+    Rules {
+        topic: Option<String>,
+    },
     Gm(Tool),
 }
 

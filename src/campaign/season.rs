@@ -214,7 +214,9 @@ impl Campaign {
             self.season(),
             "-# `/gm set` takes any other hour, zone, size or end date, and `/gm skip` a night off.".into(),
         ]));
-        for (index, (prompt, entries)) in (0..).zip(&menus) {
+        for (index, (prompt, entries)) in
+            (0..).zip(&menus).filter(|&(index, _)| index != 2 || self.rules.mechanics.unit().is_none())
+        {
             message = message.menu(prompt, entries, |_| heading.control(Action::SetUp(index)));
         }
         Ok(message

@@ -108,6 +108,7 @@ const SETTINGS: &[Setting] = &[
         get: |it| it.rules.banner_points.to_string(),
         set: |it, typed| {
             it.in_lobby()?;
+            lobby::in_points(&it.rules)?;
             within("points", whole(typed)?, lobby::POINTS).map(|points| it.record.variant.points = Some(points))
         },
     },
@@ -232,6 +233,7 @@ impl Campaign {
             self.record.variant.last_turn = Some(book.turns.unwrap_or(lobby::DEFAULT_TURNS));
         }
         self.record.variant.club = None;
+        self.record.variant.points.take_if(|_| book.mechanics.unit().is_some());
         self.record.variant.options.retain(|name| book.options.contains_key(name));
         self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.record.variant);
         self.save_charter();

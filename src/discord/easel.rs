@@ -67,11 +67,19 @@ impl Easel {
     /// The message's file and picture. A picture that fails or waits too long is left out, so that the text still goes.
     async fn attachments(&self, message: &Message, map: &Map) -> Vec<CreateAttachment> {
         let file = message.file.as_ref().map(|file| CreateAttachment::bytes(file.text.as_bytes(), &file.name));
-        let Some(scene) = message.picture.clone() else { return file.into_iter().collect() };
+        if message.picture.is_none() && message.skirmish.is_none() {
+            return file.into_iter().collect();
+        }
+        let (scene, skirmish) = (message.picture.clone().unwrap_or_default(), message.skirmish.clone());
         let (map, blank) = (map.clone(), self.blank);
         let drawn = async {
             let _place = tokio::time::timeout(LONGEST_QUEUE, self.places.acquire()).await??;
             let draw = move || {
+                if let Some((table, [defender, attacker])) = &skirmish {
+                    let png =
+                        CreateAttachment::bytes(picture::draw_skirmish(table, [defender, attacker])?, "skirmish.png");
+                    return Ok(png.description(picture::skirmish_alt_text(table, [defender, attacker])));
+                }
                 let png = if blank { one_pixel()? } else { picture::draw(&map, &scene)? };
                 let name = if blank { "map.png" } else { picture::file_name(&map) };
                 anyhow::Ok(CreateAttachment::bytes(png, name).description(picture::alt_text(&map, &scene)))

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::control::{CampaignId, Control};
 use super::picture::scene::Scene;
 use super::text::{clip, fitting, length, plain};
+use crate::engine::mechanics::empire::quick::Skirmish;
 
 pub const MOST_TEXT: usize = 2000;
 pub const MOST_ROWS: usize = 5;
@@ -21,6 +22,8 @@ pub struct Message {
     pub text: String,
     /// Drawn when the message is sent.
     pub picture: Option<Scene>,
+    /// Drawn likewise, with the names of its sides.
+    pub skirmish: Option<(Box<Skirmish>, [String; 2])>,
     pub file: Option<File>,
     pub enclosure: Option<Enclosure>,
     pub rows: Vec<Row>,
@@ -170,6 +173,7 @@ impl Message {
         let mut parts: Vec<_> = pages(&self.text).into_iter().map(Self::new).collect();
         let mut last = Self {
             picture: self.picture,
+            skirmish: self.skirmish,
             file: self.file,
             enclosure: self.enclosure,
             ..parts.pop().unwrap_or_default()

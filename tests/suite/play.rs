@@ -32,7 +32,7 @@ macro_rules! transcripts {
 
 transcripts! {
     alliances bad_input buttons commands dispute fleets fog forty joint_victory letters options owner_plays
-    quick_battle reminders schedules several solo unanswered unplayed conquest cannot_play absence organiser
+    quick_battle reminders schedules several solo unanswered unplayed conquest cannot_play absence counsel organiser
     border_wars long_winter set_lists supply_centers supply_centers_small
 }
 

@@ -18,6 +18,7 @@ use crate::campaign::request::{Command, Request, Setup};
         "away",
         "back",
         "handover",
+        "vote",
         "switch",
         "export",
         "chronicle"
@@ -134,4 +135,10 @@ async fn handover(
 #[poise::command(slash_command)]
 async fn chronicle(ctx: Context<'_>) -> Done {
     run(ctx, Command::Chronicle).await
+}
+
+/// Vote to stop the campaign with no winner; it takes every player
+#[poise::command(slash_command)]
+async fn vote(ctx: Context<'_>, #[description = "True to stop, or False to take your vote back"] stop: bool) -> Done {
+    run(ctx, Command::Vote { stop }).await
 }

@@ -9,7 +9,7 @@ use crate::engine::orders::Verb;
     slash_command,
     subcommands(
         "show", "march", "hold", "fortify", "scout", "raze", "recover", "load", "unload", "attack", "write", "suggest",
-        "clear", "ready"
+        "counsel", "clear", "ready"
     )
 )]
 pub async fn orders(_: Context<'_>) -> Done {
@@ -163,4 +163,15 @@ async fn clear(
 #[poise::command(slash_command)]
 async fn ready(ctx: Context<'_>) -> Done {
     run(ctx, Command::Ready).await
+}
+
+/// Write two or three courses of action, and let a die choose
+#[poise::command(slash_command)]
+async fn counsel(
+    ctx: Context<'_>,
+    #[description = "One course"] first: String,
+    #[description = "Another"] second: String,
+    #[description = "A third"] third: Option<String>,
+) -> Done {
+    run(ctx, Command::Counsel { courses: [first, second].into_iter().chain(third).collect() }).await
 }

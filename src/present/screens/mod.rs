@@ -132,7 +132,7 @@ impl Screens<'_> {
             };
             let entries: Vec<_> = choices.iter().enumerate().map(entry).collect();
             return message
-                .menu("Choose", &entries, |part| self.control(Action::AnswerFromMenu(serial, part)))
+                .menu("Pick an answer", &entries, |part| self.control(Action::AnswerFromMenu(serial, part)))
                 .buttons(typed);
         }
         let button = |(index, (label, _)): (u8, &(String, _))| self.button(label, Action::Answer(serial, index));

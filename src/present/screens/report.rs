@@ -4,6 +4,8 @@ use super::sheet::is_idle;
 use super::{Draft, Screens};
 use crate::engine::club::ClubFact;
 use crate::engine::events::{Event, Fact};
+use crate::engine::mechanics::empire::EmpireFact;
+use crate::engine::mechanics::empire::quick::Skirmish;
 use crate::engine::orders::Sheet;
 use crate::engine::ruler::Temper;
 use crate::engine::state::Phase;
@@ -25,6 +27,14 @@ impl Screens<'_> {
             _ => event.to == reader,
         };
         events.iter().filter(told).filter_map(|event| self.voice.fact(&event.fact)).collect()
+    }
+
+    /// The picture that goes with an event, if it has one.
+    pub fn illustration(&self, fact: &Fact) -> Option<Message> {
+        let Fact::Empire(EmpireFact::Skirmish { at, skirmish }) = fact else { return None };
+        let names = skirmish.sides.map(|side| self.voice.view.name(side).into());
+        let caption = format!("How the skirmish at {} ended.", self.voice.place(*at));
+        Some(Message { skirmish: Some((Box::new(Skirmish::clone(skirmish)), names)), ..Message::new(caption) })
     }
 
     /// What the realm has to do now.

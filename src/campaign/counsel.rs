@@ -1,0 +1,54 @@
+//! Leaving a choice to others: a solo player's courses and a die, and the players' vote to stop.
+
+use super::Campaign;
+use super::request::{Answer, refuse, say};
+use crate::engine::dice::{Dice, Key, Secret, Subject, Throw};
+use crate::engine::ids::RealmId;
+use crate::engine::turn::Input;
+use crate::present::text::{bullets, escape, stack};
+
+const LONGEST_COURSE: usize = 300;
+
+impl Campaign {
+    /// A d6 picks one of two courses by odd or even, or one of three by thirds. It binds nobody, and goes in the diary.
+    pub(super) fn take_counsel(&mut self, realm: RealmId, courses: &[String], luck: &Secret) -> Answer {
+        let courses: Vec<_> = courses.iter().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        if courses.iter().any(|course| !(1..=LONGEST_COURSE).contains(&course.chars().count())) {
+            return refuse(format!("Write each course in 1 to {LONGEST_COURSE} characters."));
+        }
+        let key = Key { turn: self.state.turn, purpose: "counsel".into(), subject: Subject::from(realm), count: 0 };
+        let die = luck.faces(&key, Throw::D6)[0] as usize;
+        let (faces, picked) = match courses.len() {
+            2 => (&["odd", "even"][..], (die + 1) % 2),
+            _ => (&["1-2", "3-4", "5-6"][..], (die - 1) / 2),
+        };
+        let text = stack([
+            "Your ruler weighed these courses:".into(),
+            bullets(faces.iter().zip(&courses).map(|(faces, course)| format!("{faces}: {}", escape(course)))),
+            format!("🎲 Rolled {die}: **{}**", escape(&courses[picked])),
+        ]);
+        self.file_report(self.state.turn, Some(realm), text.clone());
+        self.record.seats[realm.index()].course = Some(courses[picked].clone());
+        say(format!(
+            "{text}\nFollow it until it meets the enemy or reaches its aim. `/realm` shows it, and `/log` keeps it."
+        ))
+    }
+
+    /// The campaign stops, with no winner, once every realm that a person rules has voted for that.
+    pub(super) fn vote_to_stop(&mut self, realm: RealmId, stop: bool) -> Answer {
+        if std::mem::replace(&mut self.record.seats[realm.index()].stop, stop) == stop {
+            return refuse(if stop { "You have voted to stop already." } else { "You have not voted to stop." });
+        }
+        let voters: Vec<_> =
+            self.state.world.living().into_iter().filter(|&it| self.is_played(it) || it == realm).collect();
+        let votes = voters.iter().filter(|&&voter| self.record.seat(voter).stop).count();
+        let (name, deed) =
+            (self.realm_name(realm), if stop { "votes to stop with no winner" } else { "votes to play on" });
+        let tally = format!("{votes} of {} would stop, and it takes all.", voters.len());
+        self.notice(format!("🗳️ **{name}** {deed}. {tally} Vote with `/campaign vote`."));
+        if votes == voters.len() {
+            self.apply([Input::Stop])?;
+        }
+        say(format!("Your vote is counted. {tally}"))
+    }
+}
