@@ -160,9 +160,7 @@ pub(super) const REALM: &[Probe<RealmId>] = &[
         Value::list(end.state.world[realm].allies.iter().map(|&ally| end.realm(Some(ally))))
     }),
     Probe("living", Shape::Count, |end, realm| count(Some(end.state.world.forces_of(realm).map(|it| it.points).sum()))),
-    Probe("score", Shape::Count, |end, realm| {
-        count(Some(end.rules.score(end.state.world.lands_of(realm).map(|it| it.1))))
-    }),
+    Probe("score", Shape::Count, |end, realm| count(end.view(Some(realm)).realms[realm.index()].score)),
     Probe("budget", Shape::Count, |end, realm| count(end.record.budgets.get(&realm).copied())),
     Probe("purse", Shape::Count, |end, realm| {
         let purse = &end.state.world[realm].purse;
