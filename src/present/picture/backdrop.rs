@@ -10,6 +10,7 @@ use super::atlas::Atlas;
 use super::canvas::{Canvas, blank};
 use super::frame::Frame;
 use super::scene::Season;
+use super::wash::Stencil;
 use super::{pins, regions, terrain};
 use crate::engine::map::Map;
 
@@ -25,6 +26,7 @@ pub struct Backdrop {
     frame: Frame,
     season: Option<Season>,
     pub ground: Pixmap,
+    pub stencil: Stencil,
     /// Only the pixels that are not clear, each with its place. They are few, so this is quick to lay over a picture.
     features: Vec<(u32, [u8; 4])>,
 }
@@ -77,7 +79,14 @@ fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdro
     let pixels = (0..).zip(features.data().as_chunks::<4>().0.iter().copied());
     let mut features: Vec<_> = pixels.filter(|(_, pixel)| pixel[3] > 0).collect();
     features.shrink_to_fit();
-    Ok(Backdrop { map: atlas.map.clone(), frame: *frame, season, ground, features })
+    Ok(Backdrop {
+        map: atlas.map.clone(),
+        frame: *frame,
+        season,
+        ground,
+        stencil: Stencil::cut(atlas, frame)?,
+        features,
+    })
 }
 
 /// The ground, and the features that go over the realms' colours.

@@ -1,9 +1,9 @@
-//! The layer of fog, realms, roads and the outlines of contested hexes.
+//! The layer of hatching, realms' borders, roads and the outlines of contested hexes.
 
 use hexx::Vec2;
 
 use super::atlas::{Atlas, Patch, Side};
-use super::canvas::{Canvas, INK, polygon, polyline, stamp};
+use super::canvas::{Canvas, INK, polyline, stamp};
 use super::frame::Frame;
 use super::heraldry;
 use super::scene::{Haze, Mark, Scene};
@@ -18,17 +18,8 @@ pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
     let mut borders = Vec::new();
     for patch in frame.hexes(atlas) {
         let tile = &scene.tiles[patch.id.index()];
-        let mut wash = |colour, opacity: f32| {
-            canvas.add(
-                polygon(&patch.outline(), colour).set("fill-opacity", opacity).set("shape-rendering", "crispEdges"),
-            );
-        };
         if let Some(owner) = tile.owner {
-            wash(heraldry::colour(owner), 0.2);
             borders.extend(border(patch, owner, scene).into_iter().map(|line| (line, heraldry::colour(owner))));
-        }
-        if let Some(opacity) = veil(scene, tile.haze) {
-            wash(FOG, opacity);
         }
         if tile.haze == Haze::Remembered {
             canvas.add(stamp("hatching", patch.centre, 1.0));

@@ -23,6 +23,7 @@ mod skirmish;
 mod stand;
 mod symbol;
 mod terrain;
+mod wash;
 
 use anyhow::{Context, Result, ensure};
 use resvg::tiny_skia::{Pixmap, PixmapMut};
@@ -75,6 +76,7 @@ fn paint(map: &Map, scene: &Scene, keys: bool) -> Result<Pixmap> {
     legend.paint(&mut strip(bottom, width)?)?;
 
     middle.copy_from_slice(backdrop.ground.data());
+    backdrop.stencil.wash(middle, scene);
     holdings(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
     backdrop.lay_features(middle);
     pieces::layer(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
@@ -97,7 +99,8 @@ pub fn svg(map: &Map, scene: &Scene) -> Result<String> {
     let ((width, height), mut whole) = (frame.pixels(), Canvas::new());
     let top = legend::heading(scene).place(&mut whole, width, 0);
     let [ground, features] = backdrop::layers(&atlas, &frame, scene.season);
-    for layer in [ground, holdings(&atlas, &frame, scene), features, pieces::layer(&atlas, &frame, scene)] {
+    let tints = wash::layer(&atlas, &frame, scene);
+    for layer in [ground, tints, holdings(&atlas, &frame, scene), features, pieces::layer(&atlas, &frame, scene)] {
         whole.nest(layer, frame.transform().post_translate(0.0, top as f32));
     }
     let bottom = legend::legend(legend::keys(&atlas, &frame, scene), scene).place(&mut whole, width, top + height);
@@ -118,6 +121,7 @@ pub fn png(picture: &Pixmap) -> Result<Vec<u8>> {
     let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Paeth);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(picture.data())?;
     writer.finish()?;
