@@ -230,6 +230,7 @@ pub enum Tool {
     },
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each request, and none is stored")]
 pub enum Reply {
     /// For the caller's eyes alone.
     Private(Vec<Message>),
