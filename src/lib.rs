@@ -9,6 +9,7 @@ mod cli;
 mod discord;
 mod engine;
 mod files;
+mod lists;
 mod practice;
 mod present;
 mod settings;
@@ -35,6 +36,9 @@ pub mod internals {
     }
     pub mod engine {
         pub use crate::engine::*;
+    }
+    pub mod lists {
+        pub use crate::lists::*;
     }
     pub mod practice {
         pub use crate::practice::*;

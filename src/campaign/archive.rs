@@ -13,7 +13,7 @@ use crate::present::control::{Action, CampaignId};
 use crate::present::message::{Entry, Message, UserId};
 use crate::present::screens::Draft;
 use crate::present::text::{clip, count, escape, lines, stack};
-use crate::store::{DraftRow, Letter, Report};
+use crate::store::{DraftRow, Letter, Report, Status, Whole};
 
 /// The part of the history that a command needs, and that its caller may read.
 #[derive(Default)]
@@ -25,6 +25,7 @@ pub struct Archive {
     /// The id, revision, input and state of each step in the last two turns, and those turns' orders.
     pub recent: Vec<(i64, i64, String, String)>,
     pub drafts: Vec<DraftRow>,
+    pub whole: Whole,
     /// Those whose DMs have failed lately.
     pub unreachable: Vec<UserId>,
 }
@@ -42,6 +43,7 @@ impl Archive {
 pub fn behind(action: Action, picked: Option<&str>) -> Option<Command> {
     match action {
         Action::Rewind(step) => Some(Command::Gm(Tool::Rewind { shown: Some(step) })),
+        Action::ExportAll => Some(Command::Gm(Tool::Export)),
         Action::Export => Some(Command::Export),
         Action::Inbox | Action::Correspondent(_) => Some(Command::Inbox { with: picked.map(String::from) }),
         _ => None,
@@ -58,7 +60,12 @@ impl Service {
         match *command {
             Command::Inbox { .. } => archive.letters = store.letters(id.0, realm().await?).await?,
             Command::Log { turn } => archive.reports = store.reports(id.0, realm().await?, turn).await?,
-            Command::Export => archive.steps = store.history(id.0).await?,
+            Command::Export | Command::Gm(Tool::Export) => {
+                let record = store.record(id.0).await?.map(|text| parse::<Record>("record", &text)).transpose()?;
+                if record.is_some_and(|it| it.status == Status::Over || it.organisers.contains(&user)) {
+                    (archive.steps, archive.whole) = (store.history(id.0).await?, store.whole(id.0).await?);
+                }
+            }
             Command::Gm(Tool::Rewind { .. } | Tool::Result(_)) => {
                 (archive.recent, archive.drafts) = store.recent(id.0).await?
             }

@@ -145,7 +145,7 @@ impl<'a> Scribe<'a> {
         for number in 0..=self.plan.turns {
             let rows = wait(self.store.steps_of(self.campaign.id.0, number, after))?;
             // A campaign that was imported may lack its early turns.
-            let Some(last) = rows.last().map(|row| row.id) else { continue };
+            let Some(last) = rows.last().filter(|row| row.step.turn <= number + 1).map(|row| row.id) else { continue };
             let mut turn = Turn { number, before, steps: rows.into_iter().map(|row| row.step).collect() };
             read(&turn)?;
             (after, before) = (last, turn.steps.pop().map(|step| step.state));

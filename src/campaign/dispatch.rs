@@ -20,7 +20,7 @@ impl Campaign {
             Command::Computers { temper, count } => self.add_computers(user, temper.as_deref(), count),
             Command::Start => self.start(user),
             Command::Status => self.status(user),
-            Command::Export => self.export(archive),
+            Command::Export => self.export(user, archive),
             Command::Order { force, verb, to } => self.order(self.commander(user)?, &force, verb, to.as_deref()),
             Command::Write { text } => self.write(self.commander(user)?, text.as_deref()),
             Command::Sheet => self.sheet(self.player(user)?, 0),
@@ -64,7 +64,7 @@ impl Campaign {
             Command::Away { turns } => self.go_away(self.player(user)?, turns),
             Command::Back => self.come_back(self.running().and(self.realm_of(user))?),
             Command::Handover { to, realm, keep } => self.hand_over_realm(caller, to, realm.as_deref(), keep),
-            Command::Gm(tool) => self.use_tool(caller, tool, &archive),
+            Command::Gm(tool) => self.use_tool(caller, tool, archive),
         }
     }
 
@@ -80,6 +80,7 @@ impl Campaign {
                 None => self.join_form(user).map(Reply::Form),
             },
             Action::AddComputer => self.add_computers(user, None, None),
+            Action::TakeSeat => self.take_seat(caller),
             Action::Start => self.start(user),
             Action::Options => self.organiser(user).and_then(|()| self.switch_option(user, None, None)),
             Action::Switch(_) => self.organiser(user).and_then(|()| self.switch_option(user, input, None)),
@@ -150,9 +151,12 @@ impl Campaign {
             Action::Accept(with) => self.accept(self.player(user)?, with),
             Action::Decline(with) => self.decline(self.player(user)?, with),
             // The service answers these from the archive, before any campaign is asked.
-            Action::Choose(_) | Action::Rewind(_) | Action::Export | Action::Inbox | Action::Correspondent(_) => {
-                refuse(STALE)
-            }
+            Action::Choose(_)
+            | Action::Rewind(_)
+            | Action::Export
+            | Action::ExportAll
+            | Action::Inbox
+            | Action::Correspondent(_) => refuse(STALE),
         }
     }
 

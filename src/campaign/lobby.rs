@@ -14,7 +14,7 @@ use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
 use crate::engine::map::Map;
 use crate::engine::names::{self, fold};
-use crate::engine::rulebook::{BUILT_IN, Fog, Rules, Variant};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules, Variant};
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::State;
 use crate::present::control::{Action, CampaignId};
@@ -82,7 +82,7 @@ impl Campaign {
         }
         let recommend = setup.rulebook.is_none();
         let rulebook = setup.rulebook.map_or(Ok(BUILT_IN[0].1), |typed| one_of("rulebook", &typed, &BUILT_IN))?;
-        let book = super::storage::rulebook(rulebook)?;
+        let book = Rulebook::parse(rulebook)?;
         let turns = setup
             .turns
             .map_or(Ok(book.turns.unwrap_or(DEFAULT_TURNS)), |turns| within("turns", turns, 0..=MOST_TURNS))?;
@@ -119,9 +119,9 @@ impl Campaign {
             secret,
             variant,
         };
-        let (state, rulebook, changes) = (State::blank(&rules.map, &[]), rulebook.into(), Changes::default());
+        let (state, changes) = (State::blank(&rules.map, &[]), Changes::default());
         let (drafts, letters) = Default::default();
-        let mut campaign = Self { id, revision: 0, record, rulebook, rules, state, drafts, letters, now, changes };
+        let mut campaign = Self { id, revision: 0, record, rules, state, drafts, letters, now, changes };
         campaign.save_charter();
         campaign.announce(campaign.lobby());
         let text = "is open, and you are its organiser. You need not play.\nPress Start once everyone has joined. To play alone or to try it out, join and add a computer ruler.";

@@ -6,7 +6,7 @@ use crate::engine::ids::RealmId;
 use crate::engine::map::Map;
 use crate::engine::names;
 use crate::engine::orders::Sheet;
-use crate::engine::rulebook::{BUILT_IN, Rules, Variant};
+use crate::engine::rulebook::{BUILT_IN, Rulebook, Rules, Variant};
 use crate::engine::state::Phase;
 use crate::engine::view::Note;
 use crate::present::control::Action;
@@ -41,7 +41,7 @@ pub fn help() -> Message {
 
 /// For someone who is in no campaign.
 pub fn default_rules() -> Rules {
-    let book = super::storage::rulebook(BUILT_IN[0].1).expect("the built-in rulebooks are tested");
+    let book = Rulebook::parse(BUILT_IN[0].1).expect("the built-in rulebooks are tested");
     Rules::new(book, Map::default(), &Variant::default())
 }
 

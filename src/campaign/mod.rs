@@ -15,6 +15,8 @@ mod dispatch;
 pub mod edits;
 pub mod export;
 mod finder;
+pub mod house_rules;
+pub mod import;
 mod lobby;
 mod lookups;
 pub mod mail;
@@ -22,10 +24,12 @@ pub mod maps;
 mod orders;
 mod organiser;
 mod oversight;
+mod patch;
 mod play;
 mod publish;
 mod questions;
 mod record;
+pub mod rehearsal;
 pub mod request;
 mod rewind;
 mod rosters;
@@ -66,8 +70,6 @@ struct Campaign {
     id: CampaignId,
     revision: i64,
     record: Record,
-    /// The rulebook's text.
-    rulebook: String,
     /// In a lobby the state is empty, and so is the map unless it is the club's own.
     rules: Rules,
     state: State,

@@ -33,7 +33,7 @@ impl Campaign {
         self.notice(format!("🛠️ The organiser {} {deed}", user.mention()));
     }
 
-    pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool, archive: &Archive) -> Answer {
+    pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool, archive: Archive) -> Answer {
         let user = caller.user;
         self.organiser(user)?;
         match tool {
@@ -44,11 +44,13 @@ impl Campaign {
             Tool::Option { name, state } => self.switch_option(user, name.as_deref(), state.as_deref()),
             Tool::Result(score) => {
                 self.running()?;
-                self.set_result(user, &score, archive)
+                self.set_result(user, &score, &archive)
             }
             Tool::Remove { realm } => self.remove(user, &realm),
             Tool::Channel => self.move_channel(caller),
             Tool::Set { name, value } => self.settings(user, name.as_deref(), value.as_deref()),
+            Tool::Rules { file } => self.house_rules(user, file.as_ref()),
+            Tool::Export => self.export_all(user, archive),
             Tool::Season => self.open_set_up(user, false),
             Tool::Map { file, picture } => self.choose_map(user, file.as_ref(), picture.as_ref()),
             Tool::Skip { date } => self.skip(user, date.as_deref()),
@@ -56,7 +58,7 @@ impl Campaign {
             Tool::Message { text } => self.message_all(user, &text),
             Tool::Check => self.check_up(caller, &archive.unreachable),
             Tool::View { realm } => self.look_in(user, realm.as_deref()),
-            Tool::Rewind { shown } => self.rewind(user, shown, archive),
+            Tool::Rewind { shown } => self.rewind(user, shown, &archive),
             Tool::Edit { change, reason } => self.edit(user, &change, &reason),
             Tool::Admit { guest, realm } => self.admit(user, guest, &realm),
             Tool::Archive => self.archive(user),

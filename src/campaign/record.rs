@@ -60,6 +60,8 @@ pub struct Record {
 pub struct Seat {
     pub name: String,
     pub players: Vec<UserId>,
+    /// Its players before an import, who may take it again.
+    pub former: Vec<UserId>,
     /// Gives the orders in place of any players.
     pub ruler: Option<Ruler>,
     pub attendance: Attendance,

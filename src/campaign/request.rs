@@ -38,6 +38,7 @@ pub struct Guest {
 pub enum Request {
     Help,
     Create(Setup),
+    Import(Upload),
     /// Asks again which campaign the caller's commands go to.
     Switch,
     Command(Command),
@@ -194,9 +195,13 @@ pub enum Tool {
         value: Option<String>,
     },
     Season,
+    Export,
     Map {
         file: Option<Upload>,
         picture: Option<Upload>,
+    },
+    Rules {
+        file: Option<Upload>,
     },
     Skip {
         date: Option<String>,

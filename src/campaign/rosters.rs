@@ -5,6 +5,7 @@ use super::request::{Answer, Refused, Reply, Upload, refuse, say};
 use crate::engine::ids::{ForceId, RealmId};
 use crate::engine::roster::{self, Unit};
 use crate::engine::turn::Input;
+use crate::lists;
 use crate::present::control::Action;
 use crate::present::message::{Form, Message, Tone};
 use crate::present::text::{bullets, count, escape, lines, number, stack};
@@ -70,9 +71,9 @@ impl Campaign {
         let eyes = self.eyes(Some(realm));
         let own =
             eyes.view.force(force).ok_or_else(|| Refused("That force is no more. `/realm` shows yours.".into()))?;
-        let units = match (file, text) {
-            (Some(file), _) => roster::parse(&file.text()?),
-            (None, Some(text)) => roster::parse(text),
+        let read = match (file, text) {
+            (Some(file), _) => lists::read(&file.bytes),
+            (None, Some(text)) => lists::read_text(text),
             (None, None) => {
                 return Ok(Reply::Form(Form {
                     title: format!("List, up to {} points", number(roster::budget(own))),
@@ -84,8 +85,8 @@ impl Campaign {
                 }));
             }
         };
-        let units: Vec<Unit> =
-            units.map_err(|faults| faulty("I could not read that list, so nothing was changed.", faults))?;
+        let lists::List { units, notes } =
+            read.map_err(|faults| faulty("I could not read that list, so nothing was changed.", faults))?;
         let faults = roster::faults(&self.rules, &eyes.view, force, &units);
         if !faults.is_empty() {
             return Err(faulty("That list breaks the rules, so nothing was changed.", faults));
@@ -99,6 +100,7 @@ impl Campaign {
                 number(total)
             ),
             bullets(roster::write(&units).lines().map(escape)),
+            lines(notes.iter().map(|note| format!("⚠️ {}", escape(note)))),
             "Nothing is saved until you keep it.".into(),
         ]);
         let keep = eyes.screens().button("Keep this list", Action::KeepList(force, total)).tone(Tone::Good);

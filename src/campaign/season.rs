@@ -9,7 +9,7 @@ use super::schedule::{DAYS, Schedule, Time};
 use super::settings::{self, ON_OFF, Setting, day, on_off, whole};
 use crate::engine::club::Club;
 use crate::engine::names::fold;
-use crate::engine::rulebook;
+use crate::engine::rulebook::{self, Rulebook};
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, Tone, UserId};
@@ -107,7 +107,7 @@ pub const SETTINGS: &[Setting] = &[
 ];
 
 fn recommended() -> Club {
-    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| super::storage::rulebook(text).ok());
+    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| Rulebook::parse(text).ok());
     book.map(|book| book.club).unwrap_or_default()
 }
 
@@ -162,7 +162,7 @@ impl Campaign {
     /// `for_clubs` is set if the organiser chose no rulebook, and so takes the one that is recommended.
     pub(super) fn open_set_up(&mut self, user: UserId, for_clubs: bool) -> Answer {
         self.organiser(user)?;
-        if for_clubs && rulebook::built_in(FOR_CLUBS).is_ok_and(|(_, text)| text != self.rulebook) {
+        if for_clubs && Rulebook::parse(rulebook::BUILT_IN[0].1).is_ok_and(|usual| usual == self.rules.book) {
             self.change(user, "rulebook", FOR_CLUBS)?;
         }
         self.set_up(user, None)

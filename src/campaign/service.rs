@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow};
 use tokio::sync::Notify;
 
 use super::clock::Clock;
-use super::request::{Answer, Caller, Command, Refused, Reply, Request, Response, Setup, refuse};
+use super::lobby::Founding;
+use super::request::{Answer, Caller, Command, Refused, Reply, Request, Response, refuse};
 use super::throttle::{Allowances, Gates, Use};
 use super::{Campaign, diplomacy, lookups};
 use crate::engine::dice::Secret;
@@ -125,7 +126,16 @@ impl Service {
     async fn serve(&self, caller: &Caller, request: Request) -> Result<Response> {
         match request {
             Request::Help => Ok(Ok(lookups::help().into()).into()),
-            Request::Create(setup) => self.create(caller, setup).await,
+            Request::Create(setup) => self.create(caller, |it, caller| Campaign::create(it, caller, setup)).await,
+            Request::Import(file) => {
+                // Reading one takes seconds, in which other campaigns can be created.
+                static READER: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(1);
+                let _turn = READER.acquire().await?;
+                match tokio::task::spawn_blocking(move || super::import::read(&file)).await? {
+                    Ok(vetted) => self.create(caller, |it, caller| Campaign::import(it, caller, vetted)).await,
+                    Err(refused) => Ok(Err(refused).into()),
+                }
+            }
             Request::Switch => self.switch(caller).await,
             Request::Command(command) => self.route(caller, command).await,
             Request::Press(control, picked) if matches!(control.action, Action::Choose(_)) => {
@@ -151,7 +161,11 @@ impl Service {
         self.answer(id, move |campaign| campaign.command(&caller, command, archive, &luck)).await
     }
 
-    async fn create(&self, caller: &Caller, setup: Setup) -> Result<Response> {
+    async fn create(
+        &self,
+        caller: &Caller,
+        found: impl FnOnce(Founding, &Caller) -> Result<(Campaign, Reply), Refused>,
+    ) -> Result<Response> {
         let _gate = self.campaigns.enter(CREATION).await;
         if self.store.live_campaigns().await? >= self.limits.campaigns {
             let why = "I am running as many campaigns as my host allows. Try again when one has ended, or ask whoever \
@@ -161,8 +175,8 @@ impl Service {
         let neighbours = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
         let id = CampaignId(self.store.next_id().await?);
         let secret = self.secret(&format!("campaign {}", id.0))?;
-        let founding = super::lobby::Founding { id, secret, now: self.clock.now(), neighbours, limits: &self.limits };
-        let (mut campaign, reply) = match Campaign::create(founding, caller, setup) {
+        let founding = Founding { id, secret, now: self.clock.now(), neighbours, limits: &self.limits };
+        let (mut campaign, reply) = match found(founding, caller) {
             Ok(created) => created,
             Err(refused) => return Ok(Err(refused).into()),
         };

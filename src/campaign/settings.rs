@@ -11,7 +11,7 @@ use super::record::Reports;
 use super::request::{Answer, Refused, refuse};
 use super::schedule::{self, Schedule};
 use crate::engine::names::{self, fold};
-use crate::engine::rulebook::{BUILT_IN, Fog, Rules};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules};
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Entry, Message, UserId};
@@ -226,8 +226,7 @@ impl Campaign {
 
     fn set_rulebook(&mut self, typed: &str) -> Result<(), Refused> {
         self.in_lobby()?;
-        self.rulebook = one_of("rulebook", typed, &BUILT_IN)?.into();
-        let book = super::storage::rulebook(&self.rulebook)?;
+        let book = Rulebook::parse(one_of("rulebook", typed, &BUILT_IN)?)?;
         // A length that the organiser did not choose goes with the rulebook that gave it.
         if self.record.variant.last_turn == Some(self.rules.book.turns.unwrap_or(lobby::DEFAULT_TURNS)) {
             self.record.variant.last_turn = Some(book.turns.unwrap_or(lobby::DEFAULT_TURNS));

@@ -40,7 +40,7 @@ fn versioned<T: DeserializeOwned>(what: &str, text: &str, newest: u32) -> Result
 }
 
 /// Reading a rulebook costs more than all the rest of a command, and most campaigns share a few.
-pub fn rulebook(text: &str) -> Result<Rulebook, String> {
+fn rulebook(text: &str) -> Result<Rulebook, String> {
     const MOST_KEPT: usize = 24;
     static KEPT: Mutex<VecDeque<(String, Arc<Rulebook>)>> = Mutex::new(VecDeque::new());
     let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -48,7 +48,7 @@ pub fn rulebook(text: &str) -> Result<Rulebook, String> {
     if let Some(book) = known {
         return Ok(Rulebook::clone(&book));
     }
-    let book = Rulebook::parse(text)?;
+    let book = Rulebook::stored(text)?;
     let mut kept = kept();
     kept.truncate(MOST_KEPT - 1);
     kept.push_front((text.into(), Arc::new(book.clone())));
@@ -69,7 +69,6 @@ impl Campaign {
         Ok(Self {
             drafts: stored.drafts.iter().map(draft).collect::<Result<_>>()?,
             revision: stored.revision,
-            rulebook: stored.charter.rulebook,
             letters: stored.letters,
             changes: Changes::default(),
             id,
@@ -98,7 +97,7 @@ impl Campaign {
     }
 
     pub(super) fn save_charter(&mut self) {
-        self.changes.charter = Some(Charter { rulebook: self.rulebook.clone(), map: json(&self.rules.map) });
+        self.changes.charter = Some(Charter { rulebook: self.rules.book.text(), map: json(&self.rules.map) });
     }
 
     /// Brings the rules into line with the record's variant.

@@ -33,6 +33,14 @@ pub struct Stories {
     pub open_letters: BTreeSet<UserId>,
 }
 
+impl Stories {
+    /// For a campaign that arrives with these.
+    pub fn after(stories: &[Story]) -> Self {
+        let photos = stories.iter().filter(|story| story.photo.is_some()).count();
+        Self { told: stories.len() as u32, photos: photos as u32, ..Self::default() }
+    }
+}
+
 impl Campaign {
     pub(super) fn story_button(&self, turn: u32) -> Button {
         self.heading().button("Tell the story", Action::Story(turn))

@@ -19,7 +19,7 @@ use crate::engine::names::fold;
 use crate::engine::notation::force_name;
 use crate::engine::offers;
 use crate::engine::orders::{Instruction, Sheet, Verb};
-use crate::engine::rulebook::{BUILT_IN, Fog, Rules};
+use crate::engine::rulebook::{BUILT_IN, Fog, Rulebook, Rules};
 use crate::engine::ruler::Temper;
 use crate::present::message::{Entry, MOST_ENTRIES, UserId};
 use crate::present::reference;
@@ -121,9 +121,8 @@ fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
         "America/Los_Angeles",
         "Australia/Sydney",
     ];
-    let book = |(name, text): (&str, _)| {
-        Some(Entry::new(&format!("{name}: {}", super::storage::rulebook(text).ok()?.about), name))
-    };
+    let book =
+        |(name, text): (&str, _)| Some(Entry::new(&format!("{name}: {}", Rulebook::parse(text).ok()?.about), name));
     Some(match field {
         Field::Rulebook => BUILT_IN.into_iter().filter_map(book).collect(),
         Field::Schedule => same([

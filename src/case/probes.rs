@@ -319,6 +319,7 @@ fn effect(effect: &Effect) -> Value {
         Effect::Missing(_) => missing,
         Effect::Faction(_) => faction,
         Effect::Rolled(roll) | Effect::Event(roll) => Value::word(&roll.outcome),
+        Effect::Note(note) => Value::word(note),
         Effect::UnitShort => unit_short,
     }
 }

@@ -5,13 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::understood;
 use crate::campaign::maps;
 use crate::campaign::request::Upload;
 use crate::engine::map::generate::Fitting;
 use crate::engine::rulebook::BUILT_IN;
-use crate::files;
 use crate::present::text::{count, lines, list};
 use crate::present::{self, picture, plain};
+use crate::{files, lists};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +41,20 @@ struct Kind {
     check: fn(&Args, &Upload) -> Result<Verdict>,
 }
 
-const KINDS: &[Kind] = &[Kind {
-    name: "a map (TOML with a `drawing`, or a CSV sheet with its picture)",
-    recognises: maps::is_map,
-    check: map,
-}];
+const KINDS: &[Kind] = &[
+    Kind { name: "an army builder's list", recognises: |file| lists::is_list(&file.bytes), check: army_list },
+    Kind {
+        name: "a map (TOML with a `drawing`, or a CSV sheet with its picture)",
+        recognises: maps::is_map,
+        check: map,
+    },
+    Kind {
+        name: "a rulebook (TOML)",
+        recognises: understood::is_rulebook,
+        check: |_, file| Ok(understood::rulebook(file)),
+    },
+    Kind { name: "an army list in plain lines", recognises: understood::has_points, check: army_list },
+];
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let file = open(&args.file)?;
@@ -90,4 +100,8 @@ fn map(args: &Args, file: &Upload) -> Result<Verdict> {
         Ok([summary, vec![room], fitting.notes, vec![preview.clone()]].concat())
     });
     Ok(fitted.map_err(|why| vec![format!("{}: under {}, {why}. {preview}", file.name, book.name)]))
+}
+
+fn army_list(_: &Args, file: &Upload) -> Result<Verdict> {
+    Ok(understood::army_list(file))
 }

@@ -4,6 +4,7 @@ mod backups;
 mod check;
 mod health;
 mod logging;
+mod understood;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -77,6 +77,8 @@ pub struct Side {
 pub enum Effect {
     Rolled(Rolled),
     UnitShort,
+    /// From a club's own table, in the rulebook's words.
+    Note(String),
     /// A roll that is about the battle rather than about one side.
     Event(Rolled),
     /// A line under the rulebook's `[texts]`, and the figure for its `{n}`.

@@ -25,6 +25,8 @@ pub enum Source {
     /// Troops found by exploring, by their outcome's id, and the hex that they are tied to if any.
     Found(String, Option<TerritoryId>),
     Fortified,
+    /// A club's own table, by its name.
+    Table(String),
     OwnSupport(ForceId),
     AlliedSupport(RealmId),
     Walls,

@@ -110,6 +110,7 @@ impl Voice<'_> {
             ),
             Effect::Faction(Some(realm)) => format!("They use the faction of {}.", self.realm(*realm)),
             Effect::Faction(None) => "They use any faction but their commander's own.".into(),
+            Effect::Note(note) => format!("📜 {}", reference::expand(self.rules, note)),
             Effect::UnitShort => "Fights one unit short, as it was scouting.".into(),
         }
     }

@@ -44,6 +44,10 @@ pub enum Action {
     Rules,
     Topic(u8),
     Export,
+    /// An organiser's, during play.
+    ExportAll,
+    /// After an import.
+    TakeSeat,
     /// Opens the order sheet as a new message.
     Orders,
     /// Turns the sheet to this page.
@@ -163,7 +167,10 @@ impl Action {
     /// Whether a rewind retires it.
     pub fn is_about_play(self) -> bool {
         use Action::*;
-        !matches!(self, Status | Map | Realm | Rules | Topic(_) | Orders | Letter(_) | Away | AwayFor(_) | Back)
+        !matches!(
+            self,
+            TakeSeat | Status | Map | Realm | Rules | Topic(_) | Orders | Letter(_) | Away | AwayFor(_) | Back
+        )
     }
 
     /// Whether it means something else on another turn, so that an old one must be refused.

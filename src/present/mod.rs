@@ -8,6 +8,7 @@ pub mod control;
 mod counsel;
 mod decrees;
 mod facts;
+mod house;
 pub mod maps;
 mod mechanics;
 pub mod message;
@@ -88,6 +89,7 @@ impl<'a> Voice<'a> {
             Source::Banner => "own troops".into(),
             Source::Settlement(kind, at) => format!("from {}", self.site(at, Some(kind))),
             Source::Found(ref what, home) => format!("{}{}", what.replace('-', " "), self.at(home)),
+            Source::Table(ref name) => format!("from {}", name.replace('-', " ")),
             Source::Fortified => "fortified".into(),
             Source::OwnSupport(force) => format!("support from {}", self.force(force)),
             Source::AlliedSupport(realm) => format!("support from {}", self.realm(realm)),
@@ -133,8 +135,9 @@ impl<'a> Voice<'a> {
     /// A table's row and the dice that gave it: "a village (rolled 6)".
     pub fn rolled(&self, roll: &Rolled) -> String {
         // House rules may have dropped the table since it was rolled on.
-        let row = self.rules.book.tables.get(&roll.table).map(|table| table.row(roll.modified()));
-        let text = row.map_or_else(|| roll.outcome.clone(), |row| reference::expand(self.rules, &row.text));
+        let table = self.rules.book.tables.get(&roll.table);
+        let text =
+            table.map_or_else(|| roll.outcome.clone(), |it| house::row(self.rules, it.when, it.row(roll.modified())));
         format!("{text} ({})", dice(roll))
     }
 }

@@ -1,5 +1,6 @@
 //! The rules as one campaign has them, for `/rules` and `warcouncil rules`.
 
+use super::house;
 use super::text::{bullets, number, stack};
 use crate::engine::points::Figure;
 use crate::engine::rulebook::{Rules, Table};
@@ -36,12 +37,12 @@ pub fn expand(rules: &Rules, text: &str) -> String {
 
 pub fn rows(rules: &Rules, table: &Table) -> Vec<String> {
     let span = |min, max| if min == max { format!("{min}") } else { format!("{min}-{max}") };
-    table.rows.iter().map(|row| format!("{}: {}", span(row.min, row.max), expand(rules, &row.text))).collect()
+    table.rows.iter().map(|row| format!("{}: {}", span(row.min, row.max), house::row(rules, table.when, row))).collect()
 }
 
 fn table(rules: &Rules, name: &str) -> String {
     let table = &rules.book.tables[name];
-    format!("**{name}** ({})\n{}", table.dice, bullets(rows(rules, table)))
+    format!("**{name}** ({}{})\n{}", table.dice, house::moment(table.when), bullets(rows(rules, table)))
 }
 
 /// What the rulebook is, and what this campaign has chosen.

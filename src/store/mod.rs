@@ -7,6 +7,7 @@ mod outbox;
 mod people;
 mod removal;
 mod stories;
+mod whole;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub use self::campaigns::{Changes, Charter, DraftRow, Header, Listing, Member, S
 pub use self::outbox::{Head, Post};
 pub use self::people::Person;
 pub use self::stories::Story;
+pub use self::whole::{MOST_HISTORY, Whole};
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 

@@ -8,8 +8,11 @@ mod club;
 mod dice;
 mod faults;
 mod games;
+mod house;
+mod lists;
 mod maps;
 mod messages;
+mod moving;
 mod pictures;
 mod play;
 #[cfg(unix)]

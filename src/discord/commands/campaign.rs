@@ -1,8 +1,8 @@
 //! `/campaign`.
 
-use serenity::all::User;
+use serenity::all::{Attachment, User};
 
-use super::{Context, Done, complete, guest, request, run};
+use super::{Context, Done, complete, guest, request, run, with_file};
 use crate::campaign::request::{Command, Request, Setup};
 
 /// Create, join and follow campaigns
@@ -21,6 +21,7 @@ use crate::campaign::request::{Command, Request, Setup};
         "vote",
         "switch",
         "export",
+        "import",
         "chronicle"
     )
 )]
@@ -141,4 +142,10 @@ async fn chronicle(ctx: Context<'_>) -> Done {
 #[poise::command(slash_command)]
 async fn vote(ctx: Context<'_>, #[description = "True to stop, or False to take your vote back"] stop: bool) -> Done {
     run(ctx, Command::Vote { stop }).await
+}
+
+/// Play on from another server's export, with the public reports in this channel
+#[poise::command(slash_command)]
+async fn import(ctx: Context<'_>, #[description = "The file from /campaign export"] file: Attachment) -> Done {
+    with_file(ctx, file, Request::Import).await
 }

@@ -21,6 +21,7 @@ use crate::campaign::request::{Command, Request, Score, Tool};
         "set",
         "setup",
         "map",
+        "rules",
         "skip",
         "organiser",
         "message",
@@ -218,4 +219,10 @@ async fn map(
     #[description = "Your own picture (PNG or JPEG)"] picture: Option<Attachment>,
 ) -> Done {
     with_files(ctx, [file, picture], |[file, picture]| Request::Command(Command::Gm(Tool::Map { file, picture }))).await
+}
+
+/// Play by house rules, or get the present rules as a file
+#[poise::command(slash_command)]
+async fn rules(ctx: Context<'_>, #[description = "A rulebook, in TOML"] file: Option<Attachment>) -> Done {
+    with_files(ctx, [file], |[file]| Request::Command(Command::Gm(Tool::Rules { file }))).await
 }

@@ -43,7 +43,7 @@ async fn import(
     #[description = "Which of your forces"]
     #[autocomplete = "complete::force"]
     force: String,
-    #[description = "The list"] file: Attachment,
+    #[description = "A .ros or .rosz file, Old World Builder text, CSV or plain lines"] file: Attachment,
 ) -> Done {
     with_file(ctx, file, |file| Request::Command(Command::Roster { force, text: None, file: Some(file) })).await
 }

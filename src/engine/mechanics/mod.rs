@@ -17,6 +17,7 @@ mod ground;
 pub mod hardship;
 mod homeland;
 mod hooks;
+mod house_tables;
 pub mod intrigue;
 mod levies;
 mod march;
@@ -157,6 +158,7 @@ registry! {
     "injuries" injuries: troops::injuries::Injuries,
     "spies" spies: intrigue::spies::Spies,
     "post" post: supply::post::Post,
+    "house-tables" house_tables: house_tables::HouseTables,
 }
 
 impl Mechanics {
@@ -210,6 +212,7 @@ impl Mechanics {
 pub struct Ledgers {
     alliances: alliances::Ledger,
     raze: raze::Ledger,
+    house_tables: house_tables::Ledger,
     siege: siege::Ledger,
     exploration: exploration::Ledger,
     levies: levies::Ledger,

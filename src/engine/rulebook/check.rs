@@ -1,10 +1,19 @@
 //! Checks that a rulebook has everything that its mechanics will reach for, so that no turn can fail on it.
 
+use toml::{Table, Value};
+
 use super::Rulebook;
+use super::source::{Source, join};
 use crate::engine::battle::Margin;
 use crate::engine::ids::ForceKind;
 use crate::engine::mechanics::TableUse;
+use crate::engine::names;
 use crate::engine::quick::MARGIN_TABLE;
+
+const LEAST_POINTS: u16 = 50;
+const MOST_TURNS: u32 = 1000;
+/// Their notes all go into one brief.
+const MOST_MOMENTS: usize = 12;
 
 pub(super) fn faults(book: &Rulebook) -> Vec<String> {
     let mut faults = book.club.faults();
@@ -15,7 +24,24 @@ pub(super) fn faults(book: &Rulebook) -> Vec<String> {
     if book.players().is_empty() {
         faults.push("`fewest-players` is more than `most-players`, or than the map has room for".into());
     }
+    // Counted units are never scaled.
+    if book.points.get() < LEAST_POINTS && !book.mechanics.has("units") {
+        faults.push(format!("`points` is at least {LEAST_POINTS}"));
+    }
+    if book.turns.is_some_and(|turns| !(1..=MOST_TURNS).contains(&turns)) {
+        faults.push(format!("`turns` is from 1 to {MOST_TURNS}"));
+    }
+    if book.tables.values().filter(|table| table.when.is_some()).count() > MOST_MOMENTS {
+        faults.push(format!("[tables]: at most {MOST_MOMENTS} have a `when`"));
+    }
+    let has_money = book.mechanics.active().any(|mechanic| mechanic.currency().is_some());
     for (name, table) in &book.tables {
+        if table.when.is_none() && table.rows.iter().any(|it| it.points != 0 || it.gold != 0 || it.note.is_some()) {
+            faults.push(format!("[tables.{name}]: `points`, `gold` and `note` need a `when`, such as \"each-turn\""));
+        } else if !has_money && table.rows.iter().any(|row| row.gold != 0) {
+            faults
+                .push(format!("[tables.{name}]: these rules have no money; use `points` or `note` in place of `gold`"));
+        }
         faults.extend(table.fault().map(|fault| format!("[tables.{name}]: {fault}")));
     }
     check_table(book, "[odds]", &TableUse::new(MARGIN_TABLE, &Margin::ALL.map(Margin::id)), &mut faults);
@@ -24,11 +50,11 @@ pub(super) fn faults(book: &Rulebook) -> Vec<String> {
         faults.extend(mechanic.fault().map(|fault| format!("{user} {fault}")));
         for needed in mechanic.needs() {
             if !book.mechanics.has(needed) || (book.options.contains_key(*needed) && !book.options.contains_key(name)) {
-                faults.push(format!("{user} needs [mechanics.{needed}], and not as an option"));
+                faults.push(format!("{user} needs [mechanics.{needed}]; `add` that, or `remove` `{name}`"));
             }
         }
         for rival in mechanic.excludes().iter().filter(|rival| book.mechanics.has(rival)) {
-            faults.push(format!("{user} cannot be used with [mechanics.{rival}]"));
+            faults.push(format!("{user} cannot be used with [mechanics.{rival}]; `remove` one of them"));
         }
         for (section, lines, wanted) in
             [("decrees", &book.decrees, mechanic.decree_verbs()), ("texts", &book.texts, mechanic.texts())]
@@ -49,7 +75,9 @@ pub(super) fn faults(book: &Rulebook) -> Vec<String> {
     }
     for topic in &book.topics {
         for table in topic.tables.iter().filter(|table| !book.tables.contains_key(*table)) {
-            faults.push(format!("topic `{}` needs [tables.{table}]", topic.title));
+            let near = names::find(table, book.tables.keys().map(|name| (name, ()))).err().and_then(|it| it.nearest);
+            let hint = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            faults.push(format!("[topics]: `{}` needs [tables.{table}]{hint}", topic.title));
         }
     }
     faults
@@ -64,5 +92,26 @@ fn check_table(book: &Rulebook, user: &str, needed: &TableUse, faults: &mut Vec<
     for row in table.rows.iter().filter(|row| !known(&row.outcome)) {
         let (outcome, choices) = (&row.outcome, needed.outcomes.join(", "));
         faults.push(format!("[tables.{name}]: {user} has no outcome `{outcome}`; it knows {choices}"));
+    }
+}
+
+/// Finds each `{siege.walls}` in a club's own texts that names no setting.
+pub(super) fn blanks(source: &mut Source, path: &str, own: &Value, whole: &Table) {
+    match own {
+        Value::Table(table) => table.iter().for_each(|(key, it)| blanks(source, &join(path, key), it, whole)),
+        Value::Array(items) => (1..).zip(items).for_each(|(place, it)| blanks(source, &join(path, place), it, whole)),
+        Value::String(text) => {
+            let asked = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+            for blank in asked.filter(|blank| blank.contains('.') || blank.starts_with('#')) {
+                let mut keys = blank.trim_start_matches('#').split('.');
+                let setting = whole.get("mechanics").and_then(|all| {
+                    keys.try_fold(all, |part, key| part.get(key).or_else(|| part.get(key.parse::<usize>().ok()?)))
+                });
+                if setting.is_none_or(|setting| setting.is_table()) {
+                    source.fault(path, format!("`{{{blank}}}` is no setting; write it like `{{siege.walls}}`"));
+                }
+            }
+        }
+        _ => {}
     }
 }

@@ -1,57 +1,237 @@
-//! A rulebook that `extends` a built-in one, or that has to `borrow` a few of its parts.
+//! From a file to a whole rulebook. In order, it `extends` a built-in one, may `remove` parts, `add` mechanics with
+//! all that they use and `borrow` single parts, and then has its own say. docs/house-rules.md is the manual.
+
+use std::sync::OnceLock;
 
 use toml::{Table, Value};
 
-use super::built_in;
+use super::source::{Source, join};
+use super::{BUILT_IN, Rulebook, changes, check, shape, tidy};
+use crate::engine::names::{self, fold};
 
-/// The whole of a rulebook, or `None` if its text stands alone. No built-in rulebook leads back to itself.
-pub(super) fn resolve(text: &str) -> Result<Option<Table>, String> {
-    let mut own: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
-    let (extends, borrow) = (own.remove("extends"), own.remove("borrow"));
-    if extends.is_none() && borrow.is_none() {
-        return Ok(None);
+/// The mechanic that rolls the tables that have a `when`.
+const HOUSE_TABLES: &str = "house-tables";
+
+struct Whole {
+    table: Table,
+    book: Rulebook,
+}
+
+pub(super) fn read(text: &str) -> Result<Rulebook, String> {
+    match BUILT_IN.iter().position(|(_, known)| *known == text) {
+        Some(index) => shelved(index).map(|whole| whole.book.clone()),
+        None => resolve(text, true).map(|whole| whole.book),
     }
-    let mut whole = match extends {
-        Some(Value::String(name)) => lender(&name)?,
-        Some(_) => return Err("`extends` takes a rulebook's name, in quotes".into()),
-        None => Table::new(),
+}
+
+/// No built-in rulebook leads back to itself.
+fn shelved(index: usize) -> Result<&'static Whole, String> {
+    static SHELF: [OnceLock<Result<Whole, String>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+    SHELF[index].get_or_init(|| resolve(BUILT_IN[index].1, false)).as_ref().map_err(String::clone)
+}
+
+fn lender(typed: &str) -> Result<&'static Whole, String> {
+    let known = BUILT_IN.map(|(name, _)| name);
+    shelved(names::find(typed, known.into_iter().zip(0..)).map_err(|miss| tidy::explain("rulebook", &miss, &known))?)
+}
+
+fn resolve(text: &str, is_clubs: bool) -> Result<Whole, String> {
+    let (mut source, mut own) = Source::read(text)?;
+    let [extends, remove, add, borrow] = ["extends", "remove", "add", "borrow"].map(|wanted| {
+        let key = own.keys().find(|key| fold(key) == wanted)?.clone();
+        own.remove(&key)
+    });
+    if is_clubs {
+        own = tidy::section(&mut source, "", shape::shape(), own);
+    }
+    let base = extends.map(|name| lender(name.as_str().ok_or("write a rulebook's name, in quotes")?)).transpose();
+    let base = match base {
+        Ok(base) => base,
+        Err(why) => {
+            source.fault("extends", why);
+            return Err(source.report());
+        }
     };
-    let shape = |_| "[borrow] takes a list for each rulebook, such as banners = [\"tables.route\"]".to_string();
-    let loans: std::collections::BTreeMap<String, Vec<String>> =
-        borrow.map_or(Ok(Default::default()), Value::try_into).map_err(shape)?;
-    let mut topics = Vec::new();
-    for (name, paths) in loans {
-        let book = lender(&name)?;
-        for path in paths {
-            let missing = || format!("[borrow]: `{name}` has no `{path}`");
-            let (section, key) = path.split_once('.').ok_or_else(missing)?;
-            let titled = |topic: &&Value| topic.get("title").and_then(Value::as_str) == Some(key);
-            match book.get(section).ok_or_else(missing)? {
-                Value::Array(pages) => topics.push(pages.iter().find(titled).ok_or_else(missing)?.clone()),
-                parts => {
-                    let part = Table::from_iter([(key.into(), parts.get(key).ok_or_else(missing)?.clone())]);
-                    merge(&mut whole, Table::from_iter([(section.into(), part.into())]));
-                }
+    let mut whole = base.map(|base| base.table.clone()).unwrap_or_default();
+    each(&mut source, "remove", remove, |path| take_out(&mut whole, path));
+    each(&mut source, "add", add, |name| bring_in(&mut whole, name));
+    let extended = whole.get("topics").and_then(Value::as_array).map_or(0, Vec::len);
+    match borrow {
+        Some(Value::Table(loans)) => loans.into_iter().for_each(|(name, paths)| {
+            each(&mut source, &join("borrow", &name), Some(paths), |path| lend(&mut whole, lender(&name)?, path));
+        }),
+        Some(_) => source.fault("borrow", "write [borrow], and under it such as banners = [\"tables.route\"]"),
+        None => {}
+    }
+    // Borrowed topics follow the file's own.
+    let lent = whole.get_mut("topics").and_then(Value::as_array_mut).map(|topics| topics.split_off(extended));
+    let inherited = whole.clone();
+    if let Some(base) = base.filter(|_| !own.contains_key("name")) {
+        own.insert("name".into(), format!("house {}", base.book.name).into());
+    }
+    complete_tables(&mut own, &mut whole);
+    // Its own topics are held to their shape here, while they still have the places that the file gave them.
+    if let Some(topics) = own.get("topics")
+        && !tidy::blame(&mut source, "topics", &[shape::Step::Under("topics".into())], topics).is_empty()
+    {
+        own.remove("topics");
+    }
+    merge(&mut whole, own.clone());
+    if let Value::Array(topics) = whole.entry("topics").or_insert(Value::Array(Vec::new())) {
+        let unsaid = |page: &Value| topics.iter().all(|topic| title(topic) != title(page));
+        topics.extend(lent.into_iter().flatten().filter(unsaid).collect::<Vec<_>>());
+    }
+    let Some(mut book) = build(&mut source, &mut whole, &inherited) else { return Err(source.report()) };
+    check::faults(&book).into_iter().for_each(|fault| source.misfit(fault));
+    if let Some(base) = base.filter(|_| is_clubs) {
+        check::blanks(&mut source, "", &own.into(), &whole);
+        changes::write_up(&base.book, &mut book);
+    }
+    if source.is_sound() { Ok(Whole { table: whole, book }) } else { Err(source.report()) }
+}
+
+/// A part that cannot be read gives way to the inherited one, so that the rest can still be checked.
+fn build(source: &mut Source, whole: &mut Table, inherited: &Table) -> Option<Rulebook> {
+    whole.clone().try_into().ok().or_else(|| {
+        for path in tidy::blame(source, "", &[], &whole.clone().into()) {
+            let keys: Vec<_> = path.split('.').take(2).collect();
+            let (holder, former, key) = match keys[..] {
+                [section, key] => (whole.get_mut(section)?.as_table_mut()?, inherited.get(section), key),
+                _ => return None,
+            };
+            holder.remove(key);
+            holder.extend(former.and_then(|section| section.get(key)).map(|part| (key.into(), part.clone())));
+        }
+        whole.clone().try_into().ok()
+    })
+}
+
+/// Does what each text of a list asks. `act` gives the path that it changed.
+fn each(source: &mut Source, path: &str, list: Option<Value>, mut act: impl FnMut(&str) -> Result<String, String>) {
+    let items = match list {
+        Some(Value::Array(items)) => items,
+        other => other.into_iter().collect(),
+    };
+    if items.len() > tidy::MOST_ENTRIES {
+        return source.fault(path, format!("the most is {} entries", tidy::MOST_ENTRIES));
+    }
+    for (place, item) in (1..).zip(items) {
+        match item.as_str().ok_or_else(|| "write a name, in quotes".into()).and_then(&mut act) {
+            Ok(changed) => source.credit(&changed, &join(path, place)),
+            Err(why) => source.fault(&join(path, place), why),
+        }
+    }
+}
+
+fn title(topic: &Value) -> &str {
+    topic.get("title").and_then(Value::as_str).unwrap_or_default()
+}
+
+/// A key as the table spells it.
+fn key_in(table: &Table, what: &str, typed: &str) -> Result<String, String> {
+    let known: Vec<_> = table.keys().map(String::as_str).collect();
+    names::find(typed, table.keys().map(|key| (key, key.clone()))).map_err(|miss| tidy::explain(what, &miss, &known))
+}
+
+/// Takes out what is at a path, and gives it back inside the sections that held it.
+fn cut(table: &mut Table, path: &str) -> Result<Table, String> {
+    let (first, rest) = path.split_once('.').unwrap_or((path, ""));
+    let key = key_in(table, "part", first)?;
+    let part = match &mut table[&key] {
+        _ if rest.is_empty() => return Ok(table.remove(&key).map(|part| (key, part)).into_iter().collect()),
+        Value::Table(inner) => cut(inner, rest)?.into(),
+        Value::Array(topics) if key == "topics" => {
+            let place = names::find(rest, topics.iter().map(title).zip(0..)).map_err(|miss| miss.explain("topic"))?;
+            Value::Array(vec![topics.remove(place)])
+        }
+        _ => return Err(format!("`{key}` has no parts")),
+    };
+    Ok(Table::from_iter([(key, part)]))
+}
+
+/// A bare name is a mechanic's, unless it is a section's.
+fn take_out(whole: &mut Table, typed: &str) -> Result<String, String> {
+    let path = match whole.get("mechanics").and_then(Value::as_table) {
+        Some(mechanics) if !typed.contains('.') && !whole.contains_key(typed) => {
+            join("mechanics", key_in(mechanics, "mechanic", typed)?)
+        }
+        _ => typed.into(),
+    };
+    cut(whole, &path)?;
+    if let Some(name) = path.strip_prefix("mechanics.") {
+        cut(whole, &join("options", name)).ok();
+    }
+    Ok(path)
+}
+
+fn lend(whole: &mut Table, lender: &Whole, path: &str) -> Result<String, String> {
+    let section = key_in(&lender.table, "part", path.split('.').next().unwrap_or_default())?;
+    merge(whole, cut(&mut Table::from_iter([(section.clone(), lender.table[&section].clone())]), path)?);
+    Ok(path.into())
+}
+
+/// `post`, or `post from supply-centers`: a mechanic with its tables, texts, orders, scenarios and topics. What the
+/// rules have already stays, and an option is then always on.
+fn bring_in(whole: &mut Table, typed: &str) -> Result<String, String> {
+    let (typed, from) = typed.split_once(" from ").map_or((typed, None), |(name, from)| (name, Some(from)));
+    let lenders: Vec<_> = match from {
+        Some(name) => vec![lender(name)?],
+        None => (0..BUILT_IN.len()).filter_map(|index| shelved(index).ok()).collect(),
+    };
+    let offers =
+        lenders.iter().flat_map(|it| it.book.mechanics.named().map(move |(name, uses)| (name, (name, uses, it))));
+    let (name, mechanic, lender) = names::find(typed, offers).map_err(|miss| tidy::explain("mechanic", &miss, &[]))?;
+    let mut paths = vec![join("mechanics", name)];
+    paths.extend(mechanic.tables().iter().map(|table| join("tables", &table.name)));
+    paths.extend(mechanic.verbs().iter().map(|verb| join("orders", verb.id())));
+    for (section, ids) in
+        [("texts", mechanic.texts()), ("decrees", mechanic.decree_verbs()), ("scenarios", mechanic.scenarios())]
+    {
+        paths.extend(ids.iter().map(|id| join(section, id)));
+    }
+    for topic in lender.book.topics.iter().filter(|topic| topic.mechanic.as_deref() == Some(name)) {
+        paths.extend(topic.tables.iter().map(|table| join("tables", table)).chain([join("topics", &topic.title)]));
+    }
+    for path in &paths {
+        if cut(&mut whole.clone(), path).is_err() {
+            lend(whole, lender, path)?;
+        }
+    }
+    cut(whole, &join("options", name)).ok();
+    Ok(paths.swap_remove(0))
+}
+
+/// A club's row may leave out `max` and `outcome`, and a table with a `when` brings in the mechanic that rolls it.
+fn complete_tables(own: &mut Table, whole: &mut Table) {
+    let tables = own.get_mut("tables").and_then(Value::as_table_mut).into_iter().flat_map(Table::iter_mut);
+    for (_, table) in tables {
+        if table.get("when").is_some() {
+            let mechanics = Table::from_iter([(HOUSE_TABLES.into(), Table::new().into())]);
+            merge(whole, Table::from_iter([("mechanics".into(), mechanics.into())]));
+        }
+        let rows = table.get_mut("rows").and_then(Value::as_array_mut).into_iter().flatten();
+        for (place, row) in (1..).zip(rows.filter_map(Value::as_table_mut)) {
+            row.entry("outcome").or_insert(format!("row-{place}").into());
+            if let Some(min) = row.get("min").cloned() {
+                row.entry("max").or_insert(min);
             }
         }
     }
-    merge(&mut whole, own);
-    if let Value::Array(pages) = whole.entry("topics").or_insert(Value::Array(Vec::new())) {
-        pages.extend(topics);
-    }
-    Ok(Some(whole))
 }
 
-fn lender(name: &str) -> Result<Table, String> {
-    let (_, text) = built_in(name).map_err(|miss| miss.explain("rulebook"))?;
-    resolve(text)?.map_or_else(|| text.parse().map_err(|error: toml::de::Error| error.to_string()), Ok)
-}
-
-/// Tables are merged key by key. Anything else, a list included, is replaced.
+/// Sections are merged key by key, and topics by their titles. Anything else, a list included, is replaced.
 fn merge(base: &mut Table, over: Table) {
     for (key, value) in over {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(inner)), Value::Table(value)) => merge(inner, value),
+            (Some(Value::Array(topics)), Value::Array(pages)) if key == "topics" => {
+                for page in pages {
+                    match topics.iter_mut().find(|topic| fold(title(topic)) == fold(title(&page))) {
+                        Some(topic) => *topic = page,
+                        None => topics.push(page),
+                    }
+                }
+            }
             (_, value) => drop(base.insert(key, value)),
         }
     }

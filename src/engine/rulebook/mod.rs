@@ -1,15 +1,23 @@
 //! A rulebook is data: mechanics with their settings, tables, and the words that explain them.
 
+mod changes;
 mod check;
 mod inherit;
+mod needs;
+pub mod shape;
+mod source;
 mod table;
+mod tidy;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 
+pub use changes::{HOUSE_RULES, changes, fixed_in_play};
+pub use needs::needs;
 use serde::{Deserialize, Serialize};
-pub use table::{Rolled, Row, Table};
+pub use table::{Moment, Rolled, Row, Table};
+pub use tidy::tame;
 
 use super::battle::{Battle, Margin};
 use super::club::Club;
@@ -176,10 +184,17 @@ impl Fog {
 impl Rulebook {
     /// Reads and checks a rulebook. The error lists every fault found.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let book = inherit::resolve(text)?.map_or_else(|| toml::from_str(text), toml::Table::try_into);
-        let book: Self = book.map_err(|error| error.to_string())?;
-        let faults = check::faults(&book);
-        if faults.is_empty() { Ok(book) } else { Err(faults.join("\n")) }
+        inherit::read(text)
+    }
+
+    /// The whole of it as a file that leans on no other, so that no later release can change it.
+    pub fn text(&self) -> String {
+        toml::to_string(self).expect("a rulebook was read from TOML")
+    }
+
+    /// Reads what `text` wrote. That was checked when it was chosen.
+    pub fn stored(text: &str) -> Result<Self, String> {
+        toml::from_str(text).map_err(|error| error.message().into())
     }
 
     /// How many realms may begin.

@@ -10,6 +10,18 @@ pub struct Table {
     pub dice: Throw,
     /// In order, covering every total of the dice.
     pub rows: Vec<Row>,
+    /// When the bot rolls a club's own table. Without it, only `/roll` does.
+    pub when: Option<Moment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Moment {
+    EachTurn,
+    BeforeBattle,
+    EachSide,
+    OnExploring,
+    OnWin,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +33,18 @@ pub struct Row {
     pub outcome: String,
     /// What players read.
     pub text: String,
+    /// In a table with a `when`: what the realm gains or loses for one battle.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub points: i16,
+    /// In a table with a `when`: what the realm's purse gains or loses.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub gold: i16,
+    /// In a table with a `when`: a line for the brief of the realm's next battle.
+    pub note: Option<String>,
+}
+
+fn is_zero(figure: &i16) -> bool {
+    *figure == 0
 }
 
 /// A roll on a table.

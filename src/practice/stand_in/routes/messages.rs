@@ -89,6 +89,7 @@ pub fn compose(world: &mut World, before: &Body, fields: &Value, uploads: &[Uplo
         if file.is_picture() && file.alt_text.is_none() {
             world.violate(Rule::NoAltText, format!("the picture {name} has no alt text"));
         }
+        world.desktop.insert(name.into(), upload.bytes.clone());
         body.files.push(file);
     }
     limits::allowed_mentions(&fields["allowed_mentions"])?;

@@ -1,0 +1,106 @@
+//! A few turns played in secret by computer rulers, before rules or a position from a file are trusted with real ones.
+//!
+//! The loaders bound every value, but cannot foresee every way of combining them. This is the net under them.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use crate::engine::dice::{Dice, Key, Secret, Throw};
+use crate::engine::events::Event;
+use crate::engine::map::generate::generate;
+use crate::engine::orders::Sheet;
+use crate::engine::rulebook::{Rulebook, Rules, Variant};
+use crate::engine::ruler::{Ruler, Temper};
+use crate::engine::state::{Phase, State};
+use crate::engine::turn::{self, Input};
+use crate::engine::view::View;
+use crate::present::{Voice, reference};
+
+const TURNS: u32 = 4;
+/// Both are for each realm, and many times what a built-in rulebook takes.
+const MOST_STEPS: usize = 500;
+const MOST_ROLLS: usize = 50_000;
+
+/// Never a campaign's own dice, so that a rehearsal foretells nothing.
+struct Rationed {
+    secret: Secret,
+    left: Cell<usize>,
+}
+
+impl Dice for Rationed {
+    fn faces(&self, key: &Key, throw: Throw) -> Vec<u64> {
+        self.left.set(self.left.get().checked_sub(1).unwrap_or_else(|| resume_unwind(Box::new(()))));
+        self.secret.faces(key, throw)
+    }
+}
+
+/// Whether a new campaign gets through its first turns, with every option on.
+pub fn opens(book: &Rulebook) -> bool {
+    survives(|| {
+        let (seats, options) = (*book.players().start(), book.options.keys().cloned().collect());
+        let variant = Variant { options, last_turn: Some(TURNS), ..Variant::default() };
+        let rules = Rules::new(book.clone(), generate(&book.map, seats, [0; 32]), &variant);
+        let (names, dice) = (Vec::from_iter((0..seats).map(|seat| format!("Realm {seat}"))), dice(seats));
+        play(&rules, turn::start(&rules, &names, &dice).state, &dice)
+    })
+}
+
+/// Whether a campaign gets through its next turns.
+pub fn goes_on(rules: &Rules, state: &State) -> bool {
+    survives(|| play(rules, state.clone(), &dice(state.world.realms.len())))
+}
+
+fn survives(trial: impl FnOnce() -> Option<()>) -> bool {
+    catch_unwind(AssertUnwindSafe(trial)).is_ok_and(|ended| ended.is_some())
+}
+
+fn dice(realms: usize) -> Rationed {
+    Rationed { secret: Secret::from_seed(0), left: Cell::new(MOST_ROLLS * realms) }
+}
+
+fn play(rules: &Rules, mut state: State, dice: &Rationed) -> Option<()> {
+    let (last, realms) = (state.turn + TURNS, state.world.realms.len());
+    let mut rulers: Vec<_> = Temper::ALL.into_iter().cycle().take(realms).map(Ruler::new).collect();
+    reference::pages(rules);
+    word(rules, &state, &[]);
+    for _ in 0..MOST_STEPS * realms {
+        let view = |realm| View::of(rules, &state, Some(realm));
+        let input = match state.phase() {
+            Phase::Over => return Some(()),
+            Phase::Orders if state.turn >= last => return Some(()),
+            Phase::Orders => {
+                let living = state.world.living().into_iter();
+                let sheets = living.map(|it| (it, rulers[it.index()].orders(rules, &view(it), &dice.secret)));
+                Input::Close(sheets.collect())
+            }
+            Phase::Decisions => {
+                let asked = state.open_decisions().next()?;
+                Input::Answer(asked.id, rulers[asked.id.realm.index()].answer(rules, &view(asked.id.realm), asked))
+            }
+            Phase::Battles => Input::Quick(state.open_battles().next()?.id),
+        };
+        let step = turn::advance(rules, state, &input, dice).ok()?;
+        state = step.state;
+        if matches!(input, Input::Close(_)) || state.phase() == Phase::Orders {
+            word(rules, &state, &step.events);
+        }
+    }
+    None
+}
+
+/// Puts into words what each realm would be told.
+fn word(rules: &Rules, state: &State, events: &[Event]) {
+    for realm in state.world.realm_ids() {
+        let view = View::of(rules, state, Some(realm));
+        let voice = Voice::new(rules, &view);
+        events.iter().filter(|event| event.to.is_none_or(|to| to == realm)).for_each(|it| drop(voice.fact(&it.fact)));
+        view.decisions.iter().for_each(|decision| drop(voice.question(decision)));
+        view.battles.iter().for_each(|battle| drop(voice.brief(battle)));
+        drop((voice.affairs(), voice.scene("", &Sheet::default())));
+    }
+}
+
+/// Whether the engine takes an input.
+pub fn takes(rules: &Rules, state: &State, input: &Input) -> bool {
+    survives(|| turn::advance(rules, state.clone(), input, &dice(state.world.realms.len())).ok().map(drop))
+}

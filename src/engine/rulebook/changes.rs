@@ -1,0 +1,89 @@
+//! How one rulebook differs from another, for the announcement and for `/rules`.
+
+use std::collections::BTreeSet;
+
+use toml::{Table, Value};
+
+use super::source::join;
+use super::{Rulebook, Topic};
+
+/// The topic that lists a club's changes.
+pub const HOUSE_RULES: &str = "House rules";
+const MOST_LISTED: usize = 30;
+
+/// Mechanics that set nothing up at the start and leave nothing on the map, as options do not.
+const LOOSE: [&str; 7] = ["house-tables", "post", "ambush", "support", "routes", "battle-events", "terrain"];
+
+/// A line for each difference.
+pub fn changes(old: &Rulebook, new: &Rulebook) -> Vec<String> {
+    let table = |book: &Rulebook| {
+        let mut table = Table::try_from(book).unwrap_or_default();
+        table.retain(|key, _| !["name", "about", "credit", "topics"].contains(&key));
+        if let Some(Value::Table(mechanics)) = table.get_mut("mechanics") {
+            mechanics.remove(LOOSE[0]);
+        }
+        Value::Table(table)
+    };
+    let mut lines = Vec::new();
+    compare("", Some(&table(old)), Some(&table(new)), &mut lines);
+    let written = new.topics.iter().filter(|topic| topic.title != HOUSE_RULES && !old.topics.contains(topic));
+    lines.extend(written.map(|topic| format!("Read `/rules {}`.", topic.title)));
+    if lines.len() > MOST_LISTED {
+        let more = lines.split_off(MOST_LISTED - 1).len();
+        lines.push(format!("And {more} more changes."));
+    }
+    lines
+}
+
+fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, lines: &mut Vec<String>) {
+    let name = match path.split_once('.') {
+        Some(("mechanics", setting)) if setting.contains('.') => format!("`{setting}`"),
+        Some(("mechanics", name)) => format!("The mechanic `{name}`"),
+        Some(("tables", name)) => format!("The table `{name}`"),
+        Some(("options", name)) if new.is_none() => format!("The switch for `{name}`"),
+        _ => format!("`{path}`"),
+    };
+    let short = |value: &Value| Some(super::tame(&value.to_string())).filter(|shown| shown.len() <= 40);
+    lines.push(match (old, new) {
+        _ if old == new => return,
+        (Some(Value::Table(old)), Some(Value::Table(new))) if !path.starts_with("tables.") => {
+            let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+            return keys.into_iter().for_each(|key| compare(&join(path, key), old.get(key), new.get(key), lines));
+        }
+        // These come and go with their mechanics.
+        (None, _) | (_, None) if ["texts.", "orders.", "decrees."].iter().any(|it| path.starts_with(it)) => return,
+        (None, Some(new)) if new.is_integer() => format!("{name} is {new}."),
+        (None, _) => format!("{name} is added."),
+        (_, None) => format!("{name} is removed."),
+        (Some(old), Some(new)) => match short(old).zip(short(new)) {
+            Some((old, new)) => format!("{name} is {new}, in place of {old}."),
+            None => format!("{name} is changed."),
+        },
+    });
+}
+
+/// Inherited topics may spell out a figure that has changed, so a topic of its own lists every change.
+pub(super) fn write_up(base: &Rulebook, book: &mut Rulebook) {
+    let listed: String = changes(base, book).iter().map(|line| format!("\n- {line}")).collect();
+    let text = format!("These changes to `{}` come before anything that another topic says.{listed}", base.name);
+    let own = book.tables.iter().filter(|(name, table)| base.tables.get(*name) != Some(table));
+    let tables: Vec<_> = own.map(|(name, _)| name.clone()).collect();
+    match book.topics.iter_mut().find(|topic| topic.title == HOUSE_RULES) {
+        Some(topic) => (topic.text, topic.tables) = (format!("{}\n{text}", topic.text), tables),
+        None if listed.is_empty() => {}
+        None => book.topics.insert(0, Topic { title: HOUSE_RULES.into(), mechanic: None, text, tables }),
+    }
+}
+
+/// What cannot change under a campaign that has begun.
+pub fn fixed_in_play(old: &Rulebook, new: &Rulebook) -> Vec<String> {
+    let settings =
+        [("map", old.map != new.map), ("points", old.points != new.points), ("force", old.force != new.force)];
+    let settings = settings.into_iter().filter(|it| it.1).map(|(key, _)| format!("`{key}` is settled at the start"));
+    let names = |book: &Rulebook| book.mechanics.named().map(|(name, _)| name).collect::<BTreeSet<_>>();
+    let loose = |name: &str| LOOSE.contains(&name) || old.options.contains_key(name);
+    let (before, after) = (names(old), names(new));
+    let optional = new.options.keys().map(String::as_str).filter(|name| before.contains(name));
+    let firm = before.symmetric_difference(&after).copied().chain(optional).filter(|name| !loose(name));
+    settings.chain(firm.map(|name| format!("`{name}` can be added or removed only before the start"))).collect()
+}

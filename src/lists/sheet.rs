@@ -1,0 +1,106 @@
+//! A spreadsheet saved as CSV, with a header that names its columns.
+
+use super::{Entry, Found, is_points, whole};
+use crate::engine::names::fold;
+use crate::present::text::clip;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Name,
+    Points,
+    Models,
+    /// Its cells are parts of a typed line, after this word.
+    Words(&'static str),
+}
+
+const COLUMNS: [(Column, &str); 8] = [
+    (Column::Name, "name unit units unitname regiment"),
+    (Column::Points, "points pts cost pointscost totalpoints"),
+    (Column::Models, "models size count number qty quantity unitsize"),
+    (Column::Words(""), "role category slot kind type trooptype tags notes"),
+    (Column::Words("min"), "min minimum minsize minimumsize"),
+    (Column::Words("ld"), "ld leadership"),
+    (Column::Words("item"), "item items magicitem magicitems"),
+    (Column::Words("needs"), "needs requires"),
+];
+
+/// A title may stand above the header, in so many rows.
+const MOST_ABOVE: usize = 20;
+
+/// A heading may end in a remark, as in `Cost (pts)`.
+fn column(heading: &str) -> Option<Column> {
+    let heading = fold(heading.split(['(', '[']).next()?);
+    COLUMNS.iter().find(|(_, names)| names.split(' ').any(|name| name == heading)).map(|&(column, _)| column)
+}
+
+/// Each row that is not empty, with its line.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let rows = reader.into_records().map_while(Result::ok).map(move |row| {
+        // The reader's own position lies before any empty lines.
+        let (line, byte) = row.position().map_or((1, 0), |at| (at.line(), at.byte() as usize));
+        let empty = text.as_bytes().iter().skip(byte).take_while(|&&byte| byte == b'\n').count() as u64;
+        (line + empty, row.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>())
+    });
+    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// The delimiter, how many rows there are above the header, and its columns.
+fn header(text: &str) -> Option<(u8, usize, Vec<Option<Column>>)> {
+    b",;\t|".iter().find_map(|&delimiter| {
+        rows(text, delimiter).take(MOST_ABOVE).enumerate().find_map(|(above, (_, cells))| {
+            let columns: Vec<_> = cells.iter().map(|cell| column(cell)).collect();
+            let whole = [Column::Name, Column::Points].iter().all(|&needed| columns.contains(&Some(needed)));
+            whole.then_some((delimiter, above, columns))
+        })
+    })
+}
+
+pub fn is_sheet(text: &str) -> bool {
+    header(text).is_some()
+}
+
+/// `None` if the text has no header.
+pub(super) fn read(text: &str) -> Option<Found> {
+    let (delimiter, above, columns) = header(text)?;
+    let mut found = Found::default();
+    for (line, cells) in rows(text, delimiter).skip(above + 1) {
+        let filled = || columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
+        let cell = |wanted| filled().find(|(column, _)| **column == Some(wanted)).map(|(_, cell)| cell.as_str());
+        let name = cell(Column::Name).unwrap_or_default();
+        let mut fault = |why: String| found.faults.push(format!("Line {line}, “{}”: {why}.", clip(name, 40)));
+        let is_remark = cells[0].starts_with('#') || cells.iter().all(|cell| fold(cell).is_empty());
+        if is_remark || cell(Column::Points).is_some_and(|cell| column(cell) == Some(Column::Points)) {
+            continue;
+        } else if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
+            fault("it has more cells than the header. Put a cell that has a comma in quotes".into());
+            continue;
+        }
+        let mut figure = |what: &str, cell: &str| {
+            let (digits, word) = cell.split_at(cell.find(char::is_alphabetic).unwrap_or(cell.len()));
+            let read = whole(digits.trim()).filter(|_| word.is_empty() || is_points(word));
+            read.or_else(|| {
+                fault(format!("its {what} are “{}”. Write a whole number", clip(cell, 20)));
+                None
+            })
+        };
+        let points = figure("points", cell(Column::Points).unwrap_or_default());
+        let models = cell(Column::Models).map_or(Some(1), |cell| figure("models", cell));
+        if cells.iter().any(|cell| ["total", "totals", "sum", "grandtotal"].contains(&fold(cell).as_str())) {
+            found.stated = points;
+        } else if let (Some(points), Some(models)) = (points, models) {
+            let words = filled().flat_map(|(column, cell)| match column {
+                Some(Column::Words(word)) => cell.split([',', ';']).map(|part| words(word, part.trim())).collect(),
+                _ => Vec::new(),
+            });
+            let (place, name) = (format!("Line {line}"), name.into());
+            found.entries.push(Entry { place, name, models, points, words: words.collect() });
+        }
+    }
+    Some(found)
+}
+
+fn words(word: &str, cell: &str) -> String {
+    whole(cell).map_or_else(|| format!("{word} {cell}"), |figure| format!("{word} {figure}"))
+}

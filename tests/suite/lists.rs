@@ -1,0 +1,149 @@
+//! Army lists in the formats that builders and spreadsheets save.
+
+use std::io::{Cursor, Write};
+
+use warcouncil::internals::engine::dice::{Secret, Subject};
+use warcouncil::internals::engine::roster;
+use warcouncil::internals::lists::{self, MOST_BYTES};
+use warcouncil::internals::simulate::game::draw;
+
+const XML: &str = include_str!("../lists/warbands.ros");
+const BUILDER: &str = include_str!("../lists/builder.txt");
+const SHEET: &str = include_str!("../lists/sheet.csv");
+const LINES: &str = include_str!("../lists/lines.txt");
+
+fn read(bytes: impl AsRef<[u8]>) -> String {
+    match lists::read(bytes.as_ref()) {
+        Ok(list) => [vec![roster::write(&list.units)], list.notes].concat().join("\n"),
+        Err(faults) => format!("refused: {}", faults.join("\n")),
+    }
+}
+
+fn pack(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    zip.write_all(bytes).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
+/// A few cuts, copies and changes, the same for each seed.
+pub fn mangle(sound: &[u8], seed: u32) -> Vec<u8> {
+    const PIECES: [&str; 14] =
+        ["[", "]", "\"", "\n", "<", "/>", "é", "-", "99999999999", ",", "=", "{", "0", "\u{feff}"];
+    let (mut bytes, secret) = (sound.to_vec(), Secret::from_seed(seed.into()));
+    for round in 0..=seed % 4 {
+        let die = |purpose, bound| draw(&secret, purpose, round, Subject::default(), bound);
+        let from = die("from", bytes.len() + 1);
+        let span = from..(from + die("span", 12)).min(bytes.len());
+        let piece = match die("kind", 4) {
+            0 => Vec::new(),
+            1 => bytes[span.clone()].repeat(3),
+            2 => vec![die("byte", 256) as u8],
+            _ => PIECES[die("piece", PIECES.len())].into(),
+        };
+        bytes.splice(span, piece);
+    }
+    bytes
+}
+
+#[test]
+fn a_roster_gives_its_units_packed_or_not() {
+    let wanted = "Maëlle Reed Queen, hero, 135 pts, general\n10x Eel Catchers, core, 75 pts\n\
+        5x Salt & Iron, special, cavalry, 260 pts\nLeft out, as costing nothing: Standing stones.";
+    assert_eq!(read(XML), wanted);
+    assert_eq!(read(pack("Marsh host.ROS", XML.as_bytes())), wanted);
+    assert!(read(XML.replace("470.0", "480")).ends_with("The list says 480 points, but its units come to 470."));
+}
+
+#[test]
+fn a_builders_text_gives_its_units_and_not_its_title_or_options() {
+    let wanted = "Warden Zoë, hero, 160 pts, general\nHedge Seer, hero, 100 pts, wizard\n\
+        30x Spearmen, core, 300 pts\n14x Archers, core, 140 pts, scout\n\
+        10x Knights of the Weir, special, 300 pts";
+    for text in [BUILDER, &BUILDER.replace("===\n", ""), &BUILDER.replace("1000 pts", "1.000 Pkt.")] {
+        assert_eq!(read(text), wanted);
+    }
+    assert!(read(BUILDER.replace('\n', " ")).contains("lost its line breaks"));
+}
+
+#[test]
+fn a_sheet_is_read_by_its_header() {
+    let wanted = "Warden Zoë, hero, cavalry, 160 pts, ld 9, item Thorn, item Old Ring\n\
+        30x Spearmen, core, 300 pts, ld 7\n10x Knights of the Weir, special, cavalry, 1200 pts, ld 8";
+    let titled = format!("My army,,\n\n{}", SHEET.replace("Points", "COST (pts)").replace("1200", "\"1,200\""));
+    for text in [SHEET, &SHEET.replace(',', ";"), &SHEET.replace(',', "\t").replace("Thorn\t", "Thorn,"), &titled] {
+        assert_eq!(read(text), wanted);
+    }
+    let faulty = "name,points,models\n\nOgres,12.5,3\nWolves,60,many\nKnights,1,200,5\nHorde,900,5000";
+    let faults = lists::read(faulty.as_bytes()).unwrap_err();
+    let wanted = [(3, "its points are “12.5”"), (4, "its models are “many”"), (5, "more cells"), (6, "1000 models")];
+    assert_eq!(faults.len(), wanted.len(), "{faults:?}");
+    for (fault, (line, why)) in faults.iter().zip(wanted) {
+        assert!(fault.starts_with(&format!("Line {line},")) && fault.contains(why), "{fault}");
+    }
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing_and_its_list_can_be_edited() {
+    for text in [XML, BUILDER, SHEET, LINES] {
+        let wide: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved = [format!("\u{feff}{}", text.replace('\n', "\r\n")).into(), text.replace('\n', "\r").into(), wide];
+        saved.iter().for_each(|bytes| assert_eq!(read(bytes), read(text)));
+        let units = lists::read(text.as_bytes()).unwrap().units;
+        assert_eq!(lists::read_text(&roster::write(&units)).unwrap().units, units);
+    }
+}
+
+#[test]
+fn semicolons_part_the_units_of_a_single_line() {
+    assert_eq!(read(LINES.replace('\n', "; ")), read(LINES));
+    assert_eq!(read("Archers; core; 90 pts"), "Archers, core, 90 pts");
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused() {
+    let bomb = pack("army.ros", &vec![b' '; MOST_BYTES + 1]);
+    // The same, with its size understated in both headers.
+    let mut liar = bomb.clone();
+    let size = (MOST_BYTES as u32 + 1).to_le_bytes();
+    for at in (0..bomb.len() - 4).filter(|&at| bomb[at..at + 4] == size) {
+        liar[at..at + 4].copy_from_slice(&100_u32.to_le_bytes());
+    }
+    let laughs = "<!DOCTYPE r [<!ENTITY a \"aaaa\">]><roster name=\"&a;\"/>";
+    let refusals: [(Vec<u8>, &str); 8] = [
+        (bomb, "at most 8 MB"),
+        (liar, "at most 8 MB"),
+        (pack("sheet1.xml", b"<x/>"), "no .ros file"),
+        (format!("<roster>{}", "<selection>".repeat(100_000)).into(), "nested over 64"),
+        (format!("<roster>{}", "<force/>".repeat(30_000)).into(), "over 20000 entries"),
+        (laughs.into(), "damaged"),
+        (XML.as_bytes()[..XML.find("<force name=\"Allies").unwrap()].into(), "Line 40: the file ends"),
+        (format!("unit,points\n{}", "Rats,5\n".repeat(61)).into(), "the most is 60"),
+    ];
+    for (bytes, why) in refusals {
+        let said = read(bytes);
+        assert!(said.starts_with("refused") && said.contains(why), "{said}");
+    }
+}
+
+#[test]
+fn a_mangled_list_is_read_within_the_limits_or_refused_with_a_reason() {
+    let (packed, mut read) = (pack("a.ros", XML.as_bytes()), 0);
+    for sound in [XML.as_bytes(), BUILDER.as_bytes(), SHEET.as_bytes(), LINES.as_bytes(), &packed] {
+        for seed in 0..120 {
+            match lists::read(&mangle(sound, seed)) {
+                Ok(list) => {
+                    assert!(list.units.iter().all(|unit| unit.points > 0 && unit.models > 0 && !unit.name.is_empty()));
+                    read += 1;
+                }
+                Err(faults) => assert!(!faults.is_empty() && faults.iter().all(|fault| fault.len() < 600)),
+            }
+        }
+    }
+    assert!((100..500).contains(&read), "{read} were read");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_battles_aftermath_uses_an_imported_list() {
+    crate::chronicle::play_file("imported-list.play", None).await;
+}
