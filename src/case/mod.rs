@@ -5,6 +5,7 @@
 //! orders, rolls and decisions need nothing here: they are matched by the names that the engine gives them.
 
 mod cast;
+mod empire;
 mod expect;
 mod game;
 mod position;

@@ -1,8 +1,9 @@
 //! The position that a case starts from: its map, lands, forces and treaties.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast::{Cast, Named, STAND_IN};
+use super::empire;
 use super::source::{Fault, Fields, Node, choose};
 use crate::engine::dice::{Dice, Secret};
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId, UnitId};
@@ -17,9 +18,9 @@ use crate::engine::world::{Condition, Force, Land, Place, Realm, Settlement, Wor
 pub(super) const MOST_POINTS: Points = 1_000_000;
 const MOST_TERRITORIES: usize = 2000;
 const MOST_FORCES: usize = 500;
-pub(super) const SETTLEMENTS: [Settlement; 6] = {
-    use Settlement::{Capital, Castle, City, Fortress, Town, Village};
-    [Capital, City, Fortress, Village, Castle, Town]
+pub(super) const SETTLEMENTS: [Settlement; 7] = {
+    use Settlement::{Capital, Castle, City, Fort, Fortress, Town, Village};
+    [Capital, City, Fortress, Village, Castle, Fort, Town]
 };
 pub(super) const CONDITIONS: [Condition; 6] = {
     use Condition::{Broken, Defeated, Fleeing, NoTrain, Slowed, Spent};
@@ -78,6 +79,7 @@ struct Draft<'a> {
     territories: Vec<Territory>,
     lands: Vec<Land>,
     borders: BTreeMap<(TerritoryId, TerritoryId), BorderKind>,
+    coasts: BTreeSet<(TerritoryId, TerritoryId)>,
     capitals: BTreeMap<RealmId, TerritoryId>,
     forces: Vec<Listed<'a>>,
 }
@@ -94,6 +96,7 @@ struct Listed<'a> {
     came_from: Option<TerritoryId>,
     aboard: Option<Node<'a>>,
     units: Vec<Unit>,
+    counts: Vec<Node<'a>>,
     conditions: Vec<Condition>,
 }
 
@@ -116,11 +119,12 @@ impl Position {
         }
         let alliances: Vec<_> = top.list("allies").into_iter().map(|node| draft.read_alliance(node)).collect();
         draft.number_forces();
-        let Draft { mut cast, mut territories, lands, borders, capitals, forces, .. } = draft;
+        let Draft { mut cast, mut territories, lands, borders, coasts, capitals, forces, .. } = draft;
         if book.mechanics.has("supply-centers") {
             capitals.values().for_each(|at| territories[at.index()].traits.extend([Trait::SupplyCenter]));
         }
         borders.into_iter().for_each(|((at, to), kind)| territories[at.index()].borders.push(Border { to, kind }));
+        coasts.into_iter().for_each(|(at, to)| territories[at.index()].along_coast.push(to));
         let names: Vec<String> = cast.realms().map(|(_, name)| name.clone()).collect();
         if let Some(node) = start.filter(|_| !forces.is_empty() || capitals.len() < names.len()) {
             node.fault("with `[start]`, give every realm a capital and list no forces");
@@ -132,7 +136,9 @@ impl Position {
             [capital].into_iter().chain(owned.map(|(at, _)| at)).collect()
         };
         let homelands = capitals.iter().map(homeland).collect();
-        let mut rules = Rules::new(book, Map { territories, starts, homelands, ..Map::default() }, variant);
+        let mut map = Map { territories, starts, homelands, ..Map::default() };
+        map.continents.extend(empire::continents(top, &cast));
+        let mut rules = Rules::new(book, map, variant);
         rules.upkeep = upkeep;
         cast.raises = upkeep || start.is_some() || rules.currency().is_some() || rules.mechanics.shared_ground();
 
@@ -167,7 +173,7 @@ impl Position {
         (state.turn, state.world) = (self.state.turn, world);
         let mut step = turn::open(&self.rules, state, dice);
         let mut faults = Vec::new();
-        for (&id, &line) in &self.force_lines {
+        for (&id, &line) in self.force_lines.iter().filter(|_| self.rules.mechanics.unit().is_none()) {
             let Some(fielded) = step.state.world.forces.get(&id).map(Force::fielded) else { continue };
             let listed = self.state.world[id].points;
             let sent = total(&self.rules.strength(&step.state, id)).saturating_sub(fielded);
@@ -240,6 +246,7 @@ impl<'a> Draft<'a> {
             razed: flag("razed"),
             road: flag("road"),
             bridge: flag("bridge"),
+            province: empire::province(fields),
             ..Land::default()
         };
         if !terrain.is_land() && (land.owner.is_some() || land.settlement.is_some()) {
@@ -252,6 +259,11 @@ impl<'a> Draft<'a> {
         }
         for (key, kind) in BORDERS {
             fields.list(key).into_iter().for_each(|node| self.read_border(id, node, kind));
+        }
+        for node in fields.list("coasts") {
+            self.read_border(id, node, BorderKind::Open);
+            let to = node.text().and_then(|name| self.cast.territory(name).ok());
+            self.coasts.extend(to.into_iter().flat_map(|to| [(id, to), (to, id)]));
         }
         self.territories.push(Territory {
             name: name.into(),
@@ -288,7 +300,8 @@ impl<'a> Draft<'a> {
                 unit.record.experience = node.number(0..=1000).unwrap_or(0);
             }
         }
-        let listed = (!units.is_empty()).then(|| roster::total(&units));
+        let counts = fields.entries("units");
+        let listed = (!units.is_empty() || !counts.is_empty()).then(|| roster::total(&units));
         let points = fields.get("points").and_then(|node| node.number(0..=MOST_POINTS)).or(listed);
         let conditions =
             fields.list("conditions").into_iter().filter_map(|node| node.variant("condition", &CONDITIONS));
@@ -296,7 +309,7 @@ impl<'a> Draft<'a> {
         let came_from = fields.some("came-from").and_then(|node| self.territory(node));
         let (fortified, aboard) = (fields.flag("fortified").unwrap_or(false), fields.some("aboard"));
         let id = ForceId { realm: realm?, kind, number: 0 };
-        Some(Listed { node: fields.node, id, at, points, fortified, came_from, aboard, units, conditions })
+        Some(Listed { node: fields.node, id, at, points, fortified, came_from, aboard, units, counts, conditions })
     }
 
     fn read_alliance(&mut self, node: Node) -> Vec<RealmId> {
@@ -330,6 +343,7 @@ impl Listed<'_> {
         let points = if id.is_banner() { self.points.unwrap_or(rules.banner_points) } else { 0 };
         let mut force = Force { fortified, came_from, ..Force::new(id, at, points) };
         force.units.clone_from(&self.units);
+        empire::enlist(rules, &mut force, &self.counts);
         for &condition in &self.conditions {
             let passing = matches!(condition, Condition::Slowed | Condition::Spent | Condition::Fleeing);
             force.conditions.insert(condition, if passing { turn } else { u32::MAX });
@@ -344,7 +358,8 @@ impl Listed<'_> {
             }
             force.place = Place::Aboard { fleet, at };
         } else if !id.is_banner() {
-            if !matches!(ground.terrain, Terrain::Sea | Terrain::Coast) {
+            let port = ground.has(Trait::Port) || ground.has(Trait::Coastal) || !ground.along_coast.is_empty();
+            if !(port || ground.terrain.is_sea() || ground.terrain == Terrain::Coast) {
                 node.fault(format!("`{name}` is a fleet, so the terrain of `{}` must be sea or coast", ground.name));
             }
         } else if !ground.terrain.is_land() {

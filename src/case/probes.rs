@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cast::{Cast, DRAW, Named};
+use super::empire::TENURES;
 use super::expect::Value::{Count, Flag};
 use super::expect::{Shape, Value};
 use super::position::{CONDITIONS, SETTLEMENTS};
@@ -10,6 +11,7 @@ use super::source::spelling;
 use crate::engine::battle::{Battle, Effect, Margin, Side, Verdict};
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
 use crate::engine::mechanics::economy::{self, EconomyNote};
+use crate::engine::mechanics::empire::Trouble;
 use crate::engine::mechanics::intrigue::IntrigueNote;
 use crate::engine::mechanics::supply::SupplyNote;
 use crate::engine::mechanics::supply::post::{self, Delivery};
@@ -115,6 +117,13 @@ pub(super) const TERRITORY: &[Probe<TerritoryId>] = &[
         Value::Table(world.realm_ids().map(|realm| (end.cast.realm_name(realm), count(Some(troops(realm))))).collect())
     }),
     Probe("defence", Shape::Count, |end, at| Count(end.state.world[at].defence.into())),
+    Probe("garrison", Shape::Count, |end, at| count(Some(end.state.world[at].province.garrison))),
+    Probe("tenure", Shape::Word(|_| TENURES.map(spelling).into()), |end, at| {
+        spelt(Some(end.state.world[at].province.tenure))
+    }),
+    Probe("troubles", Shape::List(&Shape::Word(|_| Trouble::ALL.map(spelling).into())), |end, at| {
+        Value::list(end.state.world[at].province.troubles().map(|it| spelt(Some(it))))
+    }),
     Probe("features", TEXTS, |end, here| {
         words(end.notes(end.state.world[here].owner).flat_map(|note| match note {
             Note::Supply(SupplyNote::Features { at, outcomes }) if at == here => outcomes,
