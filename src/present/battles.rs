@@ -167,7 +167,7 @@ impl Voice<'_> {
                 format!("{winner} takes {place}")
             }
             (Stake::Region | Stake::Contested, Some((false, winner))) => {
-                format!("{winner} holds {place}, and you retreat if you can")
+                format!("{place} goes to {winner}, and you retreat if you can")
             }
             (Stake::Region, None) => format!("the attackers retreat from {place}"),
             (Stake::Contested, None) => format!("both sides stay in {place}"),

@@ -36,12 +36,7 @@ impl Voice<'_> {
                 format!("{} {} {}.", name(force), done(*verb, force.is_banner()), place(at))
             }
             Fact::Failed { force, verb, cause } => {
-                format!(
-                    "{} could not {}: {}.",
-                    name(force),
-                    verb.id().replace("build-", "build a ").replace('-', " "),
-                    self.setback(cause)
-                )
+                format!("{} could not {}: {}.", name(force), task(*verb), self.setback(cause))
             }
             Fact::Took { at, from, settlement } => {
                 let from = from.map(|realm| format!(" from {}", self.realm(realm))).unwrap_or_default();
@@ -105,6 +100,9 @@ impl Voice<'_> {
             Fact::CouldNotForm { capital_held: true } => "No banner can form while an enemy is at your capital.".into(),
             Fact::CouldNotForm { capital_held: false } => {
                 "You may field another banner, but there is no free hex of yours in or next to your capital.".into()
+            }
+            Fact::Dissolved { force, allowance: 0 } if !force.is_banner() => {
+                format!("**{} was dissolved**: you have no harbour for it.", name(force))
             }
             Fact::Dissolved { force, allowance } => {
                 let allowed = count(*allowance, if force.is_banner() { "banner" } else { "fleet" });
@@ -271,6 +269,14 @@ impl Voice<'_> {
 
 pub(super) fn barrier(kind: BorderKind) -> &'static str {
     if kind == BorderKind::River { "river" } else { "mountains" }
+}
+
+fn task(verb: Verb) -> String {
+    if verb == Verb::Take {
+        "take the settlement".into()
+    } else {
+        verb.id().replace("build-", "build a ").replace('-', " ")
+    }
 }
 
 fn done(verb: Verb, banner: bool) -> &'static str {

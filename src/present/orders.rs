@@ -56,7 +56,8 @@ impl Voice<'_> {
             (verb, _) => format!("{} {here}", capitalise(verb.id())),
         };
         let via = list(order.via.into_iter().flatten().map(|via| self.place(via)), "and");
-        let by_road = if self.rules.mechanics.has("engineering") && order.verb == Verb::Move { " by road" } else { "" };
+        let by_road =
+            if self.rules.mechanics.has("engineering") && order.verb == Verb::Move { " by road" } else { "," };
         let via = if via.is_empty() { via } else { format!("{by_road} through {via}") };
         let plan = match order.plan {
             Some(Word::Siege) => " and besiege",
@@ -198,7 +199,8 @@ impl Voice<'_> {
             }
             Slip::UnknownForce(typed) => {
                 let own = list(self.view.forces.iter().map(|own| self.force(own.force.id)), "and");
-                let hint = typed.nearest.as_ref().map(|name| format!(" Did you mean **{name}**?")).unwrap_or_default();
+                let nearest = typed.nearest.as_ref().filter(|_| self.view.forces.len() > 1);
+                let hint = nearest.map(|name| format!(" Did you mean **{}**?", escape(name))).unwrap_or_default();
                 let own = if own.is_empty() { "none".into() } else { own };
                 format!("You have no force {}.{hint} You have {own}.", quote(&typed.typed))
             }

@@ -104,7 +104,7 @@ fn answer(question: &Question, word: Word) -> (&'static str, &'static str) {
         Word::Accept => ("Accept", "The place is yours, and any banner in it marches out."),
         Word::Refuse => ("Refuse", "The siege goes on."),
         Word::None => ("None", ""),
-        Word::Avoid => ("Avoid battle", ""),
+        Word::Avoid => ("Avoid battle", "If the enemy wants one, you must win a roll to outsail it."),
         Word::Fight => ("Fight", "The bot fights sea battles at once."),
         Word::Lives => ("It lives", ""),
         Word::Died => ("It died", ""),

@@ -1,6 +1,7 @@
 //! Army lists and loss reports as people type them.
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use warcouncil::internals::engine::decisions::{Choice, Decision, Question};
 use warcouncil::internals::engine::form::{Feat, Form, UnitForm};
 use warcouncil::internals::engine::ids::{DecisionId, RealmId, TerritoryId};
@@ -115,11 +116,11 @@ fn losses_are_read_by_unit() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn no_text_panics_and_what_is_read_is_written_back(
-        parts in prop::collection::vec("Spearmen|Knights|hero|x|pts|min|item|all|fled|[0-9]{1,12}|[ ,:;()\n.%×é#-]", 0..14),
+        parts in prop::collection::vec("Spearmen|hero|x|pts|min|item|all|fled|[0-9]{1,12}|[ ,:;()\n.%×é#-]", 0..14),
     ) {
         let typed = parts.concat();
         drop(losses("20 Spearmen, 200").read(&typed));

@@ -11,7 +11,7 @@ use warcouncil::internals::engine::mechanics::empire::{EmpireFact, Tenure, Troub
 use warcouncil::internals::engine::mechanics::supply::SupplyNote;
 use warcouncil::internals::engine::mechanics::troops::TroopFact;
 use warcouncil::internals::engine::offers;
-use warcouncil::internals::engine::orders::Verb;
+use warcouncil::internals::engine::orders::{Decree, Instruction, Verb};
 use warcouncil::internals::engine::rulebook::Fog;
 use warcouncil::internals::engine::ruler::{Ruler, Temper};
 use warcouncil::internals::engine::state::{Phase, State};
@@ -143,8 +143,7 @@ fn turn(game: &Game, close: &Input) -> Vec<(State, Vec<Event>)> {
 #[test]
 fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent() {
     let (whim, mut changed) = (&mut Whim::new("orders"), 0);
-    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open && game.rules.mechanics.has("fortify"))
-    {
+    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open) {
         play(game, |game, inputs| {
             let Some(close @ Input::Close(sheets)) = inputs.first() else { return };
             let (world, reader) = (&game.state.world, whim.pick(&game.state.world.living()));
@@ -155,7 +154,8 @@ fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent()
                 };
                 turn(game, close).into_iter().map(project).collect::<Vec<_>>()
             };
-            // Banners that stay, out of sight and in no battle, may as well hold as dig in.
+            // Banners that stay, out of sight and in no battle, may as well hold as dig in, study the ground, split or
+            // build a road.
             let mut idle = Vec::from_iter(world.forces.values().filter_map(|force| Some((force.id, force.afield()?))));
             for (state, _) in turn(game, close) {
                 let sight = View::of(&game.rules, &state, reader).sight;
@@ -163,10 +163,24 @@ fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent()
             }
             idle.retain(|&(_, at)| world.forces.values().all(|force| force.afloat() != Some(at)));
             let mut others = sheets.clone();
-            for (force, _) in idle {
-                let order = others.entry(force.realm).or_default().orders.entry(force).or_default();
+            let (rules, verbs) = (&game.rules, game.rules.verbs());
+            let battles = Vec::from_iter(turn(game, close).into_iter().flat_map(|(state, _)| state.battles));
+            for (force, at) in idle {
+                let (view, sheet) = (game.view(force.realm), others.entry(force.realm).or_default());
+                let quiet = |decree: &Decree| match *decree {
+                    Decree::Form { force: own, .. } => own == force,
+                    decree => decree == Decree::BuildRoad(at),
+                };
+                // A realm that fights might have paid for its fallen instead.
+                let at_peace = sheet.order(force).path().is_empty()
+                    && battles.iter().all(|battle| battle.side(force.realm).is_none());
+                if let Some(decree) = offers::decrees(rules, &view).into_iter().find(quiet).filter(|_| at_peace) {
+                    changed += usize::from(offers::write(rules, &view, sheet, Instruction::Decree(decree)).is_ok());
+                }
+                let order = sheet.orders.entry(force).or_default();
                 order.verb = match order.verb {
-                    Verb::Hold => Verb::Fortify,
+                    Verb::Hold if verbs.contains(&Verb::Fortify) => Verb::Fortify,
+                    Verb::Hold if verbs.contains(&Verb::ScoutTerrain) => Verb::ScoutTerrain,
                     Verb::Fortify | Verb::BuildRoad | Verb::BuildBridge => Verb::Hold,
                     _ => continue,
                 };

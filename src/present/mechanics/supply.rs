@@ -17,7 +17,8 @@ impl Voice<'_> {
                 format!("You may send {} a turn, and have. Write again next turn.", count(most.into(), "letter"))
             }
             Undeliverable::Unknown(realm) => format!(
-                "Your courier does not know where to find {}. You can write once you have seen its land or troops, or had a letter from it.",
+                "Your courier does not know where to find {}. You can write once you have seen its land \
+                 or troops, or had a letter from it.",
                 self.realm(realm)
             ),
         }
@@ -84,8 +85,8 @@ impl Voice<'_> {
                 format!("Which troops leave {force}? With a character they are a banner, and without one a detachment.")
             }
             SupplyQuestion::Reconnaissance(each) => format!(
-                "{force} has met an enemy at {place}. How many points does it hold back to scout? Each {} miss the battle, \
-                 and add 1 to the roll to choose the scenario.",
+                "{force} has met an enemy at {place}. How many points does it hold back to scout? Each {} miss \
+                 the battle, and add 1 to the roll to choose the scenario.",
                 number(*each)
             ),
             SupplyQuestion::Scenario => {
@@ -95,12 +96,12 @@ impl Voice<'_> {
                 format!("Secret dispositions at {place}: write how {force} deploys. {sealed}")
             }
             SupplyQuestion::MarchingOrder => format!(
-                "Meeting engagement at {place}: write the marching order of {force}. Scouts go first, characters are one \
-                 entry, and no war machine or chariot leads. {sealed}"
+                "Meeting engagement at {place}: write the marching order of {force}. Scouts go first, characters \
+                 are one entry, and no war machine or chariot leads. {sealed}"
             ),
             SupplyQuestion::Speed => format!(
-                "Treasure hunt at {place}: how fast does {force} march? The faster side has the treasure, but each unit must \
-                 beat the speed on 2d6 or miss the battle. {sealed}"
+                "Treasure hunt at {place}: how fast does {force} march? The faster side has the treasure, but each \
+                 unit must beat the speed on 2d6 or miss the battle. {sealed}"
             ),
         }
     }

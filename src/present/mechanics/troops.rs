@@ -80,11 +80,7 @@ impl Voice<'_> {
         match fact {
             TroopFact::Casualties { force, unit, lot, rolls, dead, absent } => {
                 let (heads, size) = (rolls.len() as u32, |heads: u32| number(heads * lot));
-                let fates = [
-                    (*dead, "dead"),
-                    (*absent, "absent for a time"),
-                    (heads - dead - absent, "back for the next battle"),
-                ];
+                let fates = [(*dead, "dead"), (*absent, "absent"), (heads - dead - absent, "back for the next battle")];
                 let fates = fates.into_iter().filter(|&(heads, _)| heads > 0);
                 let (who, fates) = match unit {
                     Some(unit) if heads == 1 => {
@@ -153,7 +149,9 @@ impl Voice<'_> {
 
     pub(in crate::present) fn troop_question(&self, question: &TroopQuestion, force: &str, place: &str) -> String {
         match question {
-            TroopQuestion::Losses => format!("How much of {force} was removed from the table at {place}?"),
+            TroopQuestion::Losses => format!(
+                "How much of {force} was removed from the table at {place}? The bot then rolls for what it costs you."
+            ),
             TroopQuestion::Transfer(to) => format!("Which troops does {force} hand to {}?", self.force(*to)),
             TroopQuestion::StandDown => {
                 format!("{force} is too small for its list. Which unit goes to the baggage train?")

@@ -91,7 +91,10 @@ impl Mechanic for Crown {
                 "One of your first banners is led by the king. Mark a lord, like `Karl, lord, 300 pts, king`.".into(),
             );
         }
-        let magic = |note: &Note| matches!(note, Note::Supply(SupplyNote::Features { outcomes, .. }) if outcomes.iter().any(|it| it == MAGIC));
+        let magic = |note: &Note| match note {
+            Note::Supply(SupplyNote::Features { outcomes, .. }) => outcomes.iter().any(|it| it == MAGIC),
+            _ => false,
+        };
         let may_buy = (fresh && force.raised == 0) || view.turn <= 1 || view.notes.iter().any(magic);
         let mut held: BTreeSet<_> = others().flat_map(|unit| &unit.items).map(|item| fold(item)).collect();
         for item in units.iter().flat_map(|unit| &unit.items) {

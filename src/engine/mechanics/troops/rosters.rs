@@ -88,7 +88,8 @@ impl Caps {
         if over + roster::total(wizards.iter().copied()) - dearest > total(&lent) || wizards.len() > 1 + lent.len() {
             faults.push(format!(
                 "A list may have {characters} points of characters, {monsters} of monsters and one wizard, and {} more \
-                 points of those from its cities. This one has {heroes} of characters, {beasts} of monsters and {} wizards.",
+                 points of those from its cities. This one has {heroes} of characters, {beasts} of monsters \
+                 and {} wizards.",
                 total(&lent),
                 wizards.len()
             ));
