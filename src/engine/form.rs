@@ -35,6 +35,9 @@ pub struct UnitLine {
     pub points: Points,
     /// The count that the form opens with.
     pub usual: u32,
+    /// Whether it must be all or none.
+    #[serde(default)]
+    pub whole: bool,
 }
 
 /// One line of an answer by units.
@@ -88,6 +91,7 @@ impl UnitForm {
             name,
             most,
             points,
+            whole: false,
             usual: ((u64::from(most) * u64::from(usual_percent) + 50) / 100) as u32,
         };
         let mut lines: Vec<UnitLine> = Vec::new();
@@ -175,6 +179,12 @@ impl UnitForm {
         for (line, tally) in self.lines.iter().zip(tallies) {
             points += u64::from(line.points) * u64::from(tally.count.min(line.most)) / u64::from(line.most);
             faults.extend((tally.count > line.most).then(|| format!("{}: the most is {}.", line.name, line.most)));
+            if line.whole && (1..line.most).contains(&tally.count) {
+                faults.push(format!(
+                    "{}: move all of it or none. Loose models can only join a unit of their own name.",
+                    line.name
+                ));
+            }
             if tally.feats.len() > MOST_FEATS || tally.feats.iter().any(|feat| !self.feats.contains(feat)) {
                 faults.push(format!("{}: a unit may have at most {MOST_FEATS} deeds in a battle.", line.name));
             }

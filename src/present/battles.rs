@@ -166,6 +166,9 @@ impl Voice<'_> {
             (Stake::Frontier | Stake::Region | Stake::Contested, Some((false, winner))) if force.is_empty() => {
                 format!("{winner} takes {place}")
             }
+            (Stake::Region | Stake::Contested, Some((false, _))) if self.rules.mechanics.has("morale") => {
+                format!("you retreat from {place}, and cannot attack until you regroup")
+            }
             (Stake::Region | Stake::Contested, Some((false, winner))) => {
                 format!("{place} goes to {winner}, and you retreat if you can")
             }

@@ -22,6 +22,9 @@ fn a_unit_reads_the_same_however_it_is_written() {
         "- 20 Spearmen, shields, full command = 180p",
         "1. 20 Spearmen 180 pts",
         "20 Spearmen 180",
+        "name,points,models\rSpearmen,180,20",
+        "```text\n20 Spearmen, 180\n```",
+        "Spearmen; 20 models; 180 pts",
         "\u{feff}\"Spearmen\",\"CORE\",\"20 models\",\"Points: 180\"\r\n\r\n",
         "name, role, models, points\nSpearmen, core, 20, 180\nTotal: 180",
     ];
@@ -29,6 +32,18 @@ fn a_unit_reads_the_same_however_it_is_written() {
         let units = roster::parse(typed).unwrap_or_else(|faults| panic!("{typed}: {faults:?}"));
         let read: Vec<_> = units.iter().map(|unit| (unit.name.as_str(), unit.role, unit.models, unit.points)).collect();
         assert_eq!(read, [("Spearmen", Role::Core, 20, 180)], "{typed}");
+    }
+}
+
+#[test]
+fn thousands_are_one_number_and_a_line_may_hold_several_units() {
+    for points in ["\"1,200\"", "1.200", "1 200", "1.200 pts", "1,200 pts"] {
+        let units = roster::parse(&format!("Knights,25,{points},special")).unwrap();
+        assert_eq!((units[0].models, units[0].points, units[0].minimum), (25, 1200, 1), "{points}");
+    }
+    for parting in ["; ", "\r"] {
+        let units = roster::parse(&format!("20 Spearmen, 180 pts{parting}Captain, hero, 90 pts")).unwrap();
+        assert_eq!(Vec::from_iter(units.iter().map(|unit| unit.points)), [180, 90]);
     }
 }
 

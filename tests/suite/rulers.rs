@@ -183,6 +183,14 @@ fn the_simulator_plays_a_clubs_own_file() {
 }
 
 #[test]
+fn rulers_go_to_war_in_every_rulebook() {
+    for (name, _) in BUILT_IN {
+        let tally = simulate(&format!("--rulebook {name} --players 6 --games 1 --turns 8")).unwrap();
+        assert!(tally.battles > 0, "nobody fights in `{name}`");
+    }
+}
+
+#[test]
 fn bad_arguments_name_the_cause() {
     for (line, cause) in [
         ("--rulebook baners", "did you mean `banners`?"),

@@ -82,10 +82,23 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
         return Err(vec![format!("The list is over {MOST_CHARACTERS} characters long. Leave out the equipment.")]);
     }
     let (mut units, mut faults, mut heading) = (Vec::new(), Vec::new(), Line::default());
-    for (number, typed) in (1..).zip(text.split('\n')) {
-        let typed = typed.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let (text, mut columns) = (text.replace("\r\n", "\n"), Vec::new());
+    let lines = (1..)
+        .zip(text.split(['\n', '\r']))
+        .flat_map(|(number, line)| entries(line).into_iter().map(move |entry| (number, entry)));
+    for (number, typed) in
+        lines.filter(|(_, line)| !line.starts_with("```") || line.contains(|c: char| c.is_ascii_digit()))
+    {
+        let typed = typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '`'));
         let fields = fields(typed);
-        let Some((first, rest)) = fields.split_first().filter(|_| !is_aside(typed, &fields)) else { continue };
+        let Some((first, rest)) = fields.split_first() else { continue };
+        let opening = fold(first.split(' ').next().unwrap_or_default());
+        if matches!(opening.as_str(), "name" | "unit") && !typed.contains(|c: char| c.is_ascii_digit()) {
+            columns = typed.split([',', ';', '|', '\t']).filter_map(column).collect();
+            continue;
+        } else if typed.starts_with("//") || opening == "total" {
+            continue;
+        }
         let mut line = Line::default();
         rest.iter().for_each(|field| line.read(field));
         if let Some(found) = line.heading(first, typed) {
@@ -93,6 +106,7 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
             continue;
         }
         line.name(first);
+        line.label(&columns);
         let equipment = typed.starts_with(['-', '•', '*', '+']) && !units.is_empty();
         match line.finish(&heading) {
             Ok(unit) => units.push(Unit { id: UnitId(units.len() as u32), ..unit }),
@@ -109,21 +123,46 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
     if faults.is_empty() { Ok(units) } else { Err(faults) }
 }
 
-/// A comment, a total, or the header of a spreadsheet.
-fn is_aside(typed: &str, fields: &[String]) -> bool {
-    let first = fold(fields[0].split(' ').next().unwrap_or_default());
-    let header = matches!(first.as_str(), "name" | "unit") && !typed.contains(|c: char| c.is_ascii_digit());
-    typed.starts_with("//") || first == "total" || header
+/// Semicolons part units, if a name and a figure stand on each side of one. Otherwise they part a unit's fields.
+fn entries(line: &str) -> Vec<&str> {
+    let named = |part: &&str| fields(part).first().is_some_and(|first| Line::default().with(first).is_none());
+    let whole = line.split(';').filter(|part| part.contains(|c: char| c.is_ascii_digit())).filter(named);
+    if whole.count() > 1 { line.split(';').collect() } else { vec![line] }
+}
+
+/// What a spreadsheet's header says that a column of numbers counts.
+fn column(title: &str) -> Option<Key> {
+    match fold(title).as_str() {
+        "cost" => Some(Key::Points),
+        "size" | "count" | "number" | "qty" => Some(Key::Models),
+        _ => title
+            .split_whitespace()
+            .find_map(key)
+            .filter(|key| matches!(key, Key::Points | Key::Models | Key::Minimum | Key::Leadership)),
+    }
+}
+
+/// `1.200` and `1 200 pts` without their separators.
+fn joined(field: &str) -> Option<String> {
+    let (thousands, rest) = field.split_once(['.', ' ', '\u{a0}', '\u{202f}', '\''])?;
+    let grouped = match &tokens(rest)[..] {
+        [group] => group.len() == 3 && number(group).is_some(),
+        [group, word] => group.len() == 3 && number(group).is_some() && key(word) == Some(Key::Points),
+        _ => false,
+    };
+    (grouped && thousands.len() == 1 && number(thousands).is_some()).then(|| format!("{thousands}{rest}"))
 }
 
 /// A line's parts. `1,250 pts` is one number, and `item: Sword` one part.
 fn fields(typed: &str) -> Vec<String> {
     let mut text = typed.replace(" - ", ",").replace(" – ", ",").replace('—', ",");
     let thousands = |&(at, _): &(usize, &str)| {
-        let (before, after) = (text[..at].rsplit(|c: char| !c.is_ascii_digit()).next(), tokens(&text[at + 1..]));
+        let before = text[..at].rsplit(|c: char| !c.is_ascii_digit()).next();
+        let after = tokens(&text[at + 1..].replace([',', ';'], " "));
         before.is_some_and(|digits| digits.len() == 1)
             && text[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3
-            && after.get(1).is_some_and(|word| key(word) == Some(Key::Points))
+            && (after.get(1).is_some_and(|word| key(word) == Some(Key::Points))
+                || (text[..at - 1].ends_with('"') && text[at + 4..].starts_with('"')))
     };
     if let Some((at, _)) = text.match_indices(',').take(16).find(thousands) {
         text.remove(at);
@@ -131,6 +170,8 @@ fn fields(typed: &str) -> Vec<String> {
     let mut fields: Vec<String> = Vec::new();
     for field in text.split([',', ';', '|', '\t', '(', ')', '[', ']', ':', '=', '@']) {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "-+*#•\"".contains(c));
+        let joined = joined(field);
+        let field = joined.as_deref().unwrap_or(field);
         let awaits = |last: &str| !matches!(key(last), None | Some(Key::Kind(_) | Key::Role(_) | Key::Tag(_)));
         match fields.split_last_mut() {
             _ if !field.chars().any(char::is_alphanumeric) => {}
@@ -235,6 +276,20 @@ impl Line {
             words.truncate(start);
         }
         self.unit.name = words.join(" ");
+    }
+
+    /// Gives the bare numbers the meanings that a header gave their columns.
+    fn label(&mut self, columns: &[Key]) {
+        // One number alone is the points, whichever cells were left empty.
+        let labelled = if self.bare.len() > 1 { columns.len().min(self.bare.len()) } else { 0 };
+        for (column, figure) in columns.iter().zip(self.bare.drain(..labelled)) {
+            *match column {
+                Key::Points => &mut self.points,
+                Key::Models => &mut self.models,
+                Key::Minimum => &mut self.minimum,
+                _ => &mut self.leadership,
+            } = Some(figure);
+        }
     }
 
     /// Bare numbers are the models, the points and the minimum size, in that order; one alone is the points. The

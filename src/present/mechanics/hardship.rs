@@ -40,7 +40,11 @@ impl Voice<'_> {
             }
             HardshipFact::RoadBuilt { at } => format!("{} now has a road.", self.place(at)),
             HardshipFact::Nerve { force, roll, leadership } => {
-                let test = if roll <= leadership.into() { "kept its order as it fled" } else { "fled in disorder" };
+                let test = if roll <= leadership.into() {
+                    "passed its test to flee in good order"
+                } else {
+                    "failed its test to flee in good order"
+                };
                 format!("{} {test} (rolled {roll} against Leadership {leadership}).", self.force(force))
             }
             HardshipFact::Fled { force, to } => format!("{} got away to {}.", self.force(force), self.place(to)),

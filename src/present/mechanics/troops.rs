@@ -5,7 +5,7 @@ use crate::engine::decisions::{Choice, Decision, Word};
 use crate::engine::form::{Feat, Form};
 use crate::engine::ids::ForceId;
 use crate::engine::mechanics::troops::{INJURY_TABLE, TroopFact, TroopQuestion, Unfit, rank};
-use crate::engine::roster::{self, Absence, Kind, Unit};
+use crate::engine::roster::{self, Absence, Kind, Record, Unit};
 use crate::engine::view::OwnForce;
 use crate::present::Voice;
 use crate::present::text::{bullets, capitalise, count, escape, id, list, number, stack};
@@ -41,7 +41,7 @@ impl Voice<'_> {
     pub(in crate::present) fn reminders(&self, force: ForceId) -> Vec<String> {
         let units = self.view.force(force).into_iter().flat_map(|own| &own.force.units);
         let marked = units.map(|unit| (unit, self.record(unit))).filter(|(_, record)| !record.is_empty());
-        marked.map(|(unit, record)| format!("{}{record}", escape(&unit.name))).collect()
+        marked.map(|(unit, record)| format!("Your {}{record}", escape(&unit.name))).collect()
     }
 
     /// ": veteran (12 experience): +1 morale; 3 models miss 2 battles", or nothing.
@@ -111,12 +111,18 @@ impl Voice<'_> {
                 let (fallen, back) = (number(*fallen), number(*back));
                 format!("{} recovered {back} of its {fallen} fallen points: {}.", self.force(*force), self.rolled(roll))
             }
-            TroopFact::Checked { force, unit, roll, bad } => {
-                format!("{} {} (rolled {roll}).", of(force, unit), if *bad { "was unlucky" } else { "is fit" })
+            TroopFact::Checked { force, unit, roll, stunned, bad } => {
+                let harm = if *stunned { "was seized where he lay" } else { "did not heal cleanly" };
+                format!("{} {} (rolled {roll}).", of(force, unit), if *bad { harm } else { "is fit" })
             }
             TroopFact::Experience { force, unit, before, after, roll } => {
                 let roll = roll.map(|roll| format!(" (rolled {roll} to lose)")).unwrap_or_default();
-                format!("{}: experience {before} → {after}{roll}.", of(force, unit))
+                let [was, is] = [before, after].map(|&experience| {
+                    let unit = Unit { record: Record { experience, ..Record::default() }, ..Unit::default() };
+                    rank(self.rules, &unit).map(|rank| &rank.name)
+                });
+                let news = is.filter(|_| is != was).map(|name| format!(" It is now **{name}**.")).unwrap_or_default();
+                format!("{}: experience {before} → {after}{roll}.{news}", of(force, unit))
             }
             TroopFact::Standards { force, unit, held: 0 } => {
                 format!("{} lost the fame of its captured standards.", of(force, unit))

@@ -3,6 +3,7 @@
 use std::num::NonZeroU8;
 
 use super::{EconomyFact, Season, date};
+use crate::engine::mechanics::intrigue::prisoners;
 use crate::engine::mechanics::prelude::*;
 use crate::engine::purse::Item;
 
@@ -28,7 +29,7 @@ struct Terms {
     halved: bool,
 }
 
-/// What spies and ransoms will add to each realm's next points. They come as one line, which tells nothing of whose
+/// What spies will add to each realm's next points. They come as one line, which tells nothing of whose
 /// work it was.
 pub type Ledger = BTreeMap<RealmId, i64>;
 
@@ -69,7 +70,15 @@ impl Mechanic for CampaignPoints {
             gm.pay(realm, if terms.halved { balance(gm) / 2 } else { 0 }, halved);
             let adjustment = gm.state.mechanics.campaign_points.remove(&realm).unwrap_or(0);
             gm.post(realm, adjustment, intrigue);
-            gm.tell(realm, EconomyFact::Income { amount: balance(gm), balance: balance(gm) });
+        }
+        for (payer, payee, price) in prisoners::ransoms_due(gm) {
+            let paid = price.min(gm.state.world[payer].purse.balance);
+            gm.pay(payer, paid, intrigue);
+            gm.post(payee, paid, intrigue);
+        }
+        for realm in gm.state.world.living() {
+            let balance = gm.state.world[realm].purse.balance;
+            gm.tell(realm, EconomyFact::Income { amount: balance, balance });
         }
     }
 }

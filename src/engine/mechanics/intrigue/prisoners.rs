@@ -2,7 +2,7 @@
 
 use super::{IntrigueFact, IntrigueNote, IntrigueQuestion};
 use crate::engine::ids::PrisonerId;
-use crate::engine::mechanics::economy::campaign_points::adjust_next;
+
 use crate::engine::mechanics::economy::date;
 use crate::engine::mechanics::prelude::*;
 
@@ -26,6 +26,8 @@ pub struct Ledger {
     /// Each with the turn at whose end he reaches the capital.
     homeward: Vec<(RealmId, u32, Unit)>,
     mercenaries: BTreeMap<RealmId, Points>,
+    /// Who owes whom how much, out of next turn's points.
+    ransoms: Vec<(RealmId, RealmId, u32)>,
     /// How many prisoners each realm has ever taken.
     taken: BTreeMap<RealmId, u32>,
 }
@@ -147,6 +149,10 @@ pub fn capture(gm: &mut Gm, force: ForceId, unit: UnitId, captor: &Side) {
     }
 }
 
+pub fn ransoms_due(gm: &mut Gm) -> Vec<(RealmId, RealmId, u32)> {
+    std::mem::take(&mut gm.state.mechanics.prisoners.ransoms)
+}
+
 fn tell_both(gm: &mut Gm, prisoner: &Prisoner, fact: impl Fn(String) -> IntrigueFact) {
     [prisoner.by, prisoner.of].into_iter().for_each(|realm| gm.tell(realm, fact(prisoner.unit.name.clone())));
 }
@@ -265,8 +271,7 @@ impl Task {
                 if !paid {
                     return gm.state.mechanics.prisoners.held.push(prisoner);
                 }
-                adjust_next(gm, by, price.into());
-                adjust_next(gm, prisoner.of, -i64::from(price));
+                gm.state.mechanics.prisoners.ransoms.push((prisoner.of, by, price));
                 free(gm, prisoner);
             }
             Self::Revenge { mut prisoner, asked } => {

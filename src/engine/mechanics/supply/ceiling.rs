@@ -69,7 +69,10 @@ impl Ceiling {
     fn raise(&self, gm: &mut Gm, realm: RealmId, mut free: Points) {
         let mut regions: Vec<_> = gm.state.world.lands_of(realm).map(|(at, _)| at).collect();
         regions.retain(|&at| ground::foes(&gm.state.world, realm, at).is_empty());
-        regions.sort_by_key(|&at| garrisons::turns_held(&gm.state, realm, at));
+        let (state, capital) = (&gm.state, gm.state.world[realm].capital);
+        regions.sort_by_key(|&at| {
+            (garrisons::turns_held(state, realm, at), Some(at) == capital, self.of(gm.rules, state, realm, at))
+        });
         let mut raised = Vec::new();
         for at in regions {
             let there = stationed(&gm.state.world, realm, at).filter(|force| force.id.kind == ForceKind::Detachment);

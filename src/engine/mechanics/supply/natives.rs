@@ -32,8 +32,10 @@ impl Mechanic for Natives {
     }
 
     fn defenders(&self, rules: &Rules, view: &View, at: TerritoryId) -> Points {
-        let all: Points = self.armies.values().map(|&army| rules.points(army)).sum();
-        if view[at].owner.is_none() { all / self.armies.len().max(1) as Points } else { 0 }
+        let rows = &rules.book.tables[TABLE].rows;
+        let all: Points =
+            rows.iter().filter_map(|row| self.armies.get(&row.outcome)).map(|&army| rules.points(army)).sum();
+        if view[at].owner.is_none() { all / rows.len().max(1) as Points } else { 0 }
     }
 
     fn plan(&self, stage: Stage, gm: &mut Gm) {

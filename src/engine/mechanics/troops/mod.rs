@@ -51,6 +51,7 @@ pub enum TroopFact {
         force: ForceId,
         unit: String,
         roll: i64,
+        stunned: bool,
         bad: bool,
     },
     Experience {

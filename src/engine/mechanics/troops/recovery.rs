@@ -131,7 +131,10 @@ impl Recovery {
         let mut check = |purpose, bad_on: u8| {
             let roll = gm.throw(purpose, force, Throw::D6);
             let bad = roll <= bad_on.into();
-            gm.tell(force.realm, TroopFact::Checked { force, unit: name.clone(), roll, bad });
+            gm.tell(
+                force.realm,
+                TroopFact::Checked { force, unit: name.clone(), roll, stunned: purpose == "stunned", bad },
+            );
             bad
         };
         let (injured, captured) = match roll.outcome.as_str() {

@@ -1,6 +1,6 @@
 //! Lists that are fixed, and the two orders that change them.
 
-use super::rosters::cuts;
+use super::rosters::{cuts, namesakes};
 use super::{TroopFact, TroopQuestion};
 use crate::engine::events::Setback;
 use crate::engine::mechanics::prelude::*;
@@ -78,7 +78,12 @@ impl SetLists {
             return gm.tell(force.realm, Fact::Failed { force, verb: Verb::Transfer, cause: Setback::NoPartner });
         };
         let spare = gm.strength(force).saturating_sub(gm.rules.points(self.least)).min(gm.state.world[force].points);
-        let form = UnitForm { most_points: Some(spare), ..UnitForm::of(&gm.state.world[force], 0) };
+        let (giver, taker) = (&gm.state.world[force], &gm.state.world[to]);
+        let mut form = UnitForm { most_points: Some(spare), ..UnitForm::of(giver, 0) };
+        for line in &mut form.lines {
+            let unit = line.unit.and_then(|id| giver.unit(id));
+            line.whole = unit.is_some_and(|unit| namesakes(&taker.units, &unit.name).is_empty());
+        }
         let (subject, question) = (Subject::from(force).at(at), TroopQuestion::Transfer(to));
         let troops = gm.ask_with(force.realm, subject, question, vec![Word::None.into()], Some(Form::Units(form)));
         gm.then(Task { force, to, troops });
