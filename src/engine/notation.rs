@@ -180,9 +180,13 @@ impl Reader<'_> {
             Some(Target::Force(_)) => Some(Target::Force(self.force(&named)?)),
             Some(Target::Prisoner(_) | Target::Troop(_) | Target::Route(..)) => {
                 let mut held = could.iter().filter_map(|decree| decree.parts().target);
-                // One of a type of unit may be named in the singular.
-                let names =
-                    |it| [fold(&named), fold(&named) + "s"].contains(&fold(&target_name(self.rules, self.view, it)));
+                // A type of unit may be named in the singular, and a route without its "to".
+                let names = |it| {
+                    let name = target_name(self.rules, self.view, it);
+                    [fold(&name), fold(&name.replacen(" to ", " ", 1))]
+                        .iter()
+                        .any(|name| [fold(&named), fold(&named) + "s"].contains(name))
+                };
                 held.find(|&it| names(it))
             }
         };

@@ -28,10 +28,9 @@ pub(super) fn network(
     realm: RealmId,
     open: impl Fn(&Land) -> bool,
 ) -> BTreeSet<TerritoryId> {
-    let hostile = || world.forces.values().filter(|force| !world.friends(realm, force.id.realm));
-    let armies: BTreeSet<_> = hostile().filter_map(Force::afield).collect();
-    let watched: BTreeSet<_> =
-        hostile().filter(|force| count_arm(rules, force, Arm::Warship) > 0).filter_map(Force::afloat).collect();
+    let hostile = world.forces.values().filter(|force| !world.friends(realm, force.id.realm));
+    let (armies, watched): (BTreeSet<_>, _) =
+        (hostile.filter_map(Force::afield).collect(), watched(rules, world, realm));
     let safe = |at: TerritoryId| match rules.map[at].terrain {
         terrain if terrain.is_sea() => !watched.contains(&at),
         terrain => {
@@ -40,15 +39,24 @@ pub(super) fn network(
             ours && !armies.contains(&at) && !world[at].province.has(Trouble::Revolt)
         }
     };
-    let onward = |&from: &TerritoryId| {
-        let clear = |to| !watched.contains(&from) && !watched.contains(&to);
-        let borders = rules.map[from]
-            .borders
-            .iter()
-            .filter(|it| safe(it.to) && (it.kind != BorderKind::SeaRoute || clear(it.to)));
-        borders.map(|border| border.to).collect::<Vec<_>>()
-    };
+    let onward = |&from: &TerritoryId| links(rules, &watched, from).filter(|&to| safe(to)).collect::<Vec<_>>();
     world[realm].capital.into_iter().flat_map(|capital| bfs_reach(capital, onward)).collect()
+}
+
+/// Where the warships of a realm's enemies lie.
+fn watched(rules: &Rules, world: &World, realm: RealmId) -> BTreeSet<TerritoryId> {
+    let hostile = world.forces.values().filter(|force| !world.friends(realm, force.id.realm));
+    hostile.filter(|force| count_arm(rules, force, Arm::Warship) > 0).filter_map(Force::afloat).collect()
+}
+
+/// A territory's neighbours, less those over a sea route that is watched at either end.
+fn links<'a>(
+    rules: &'a Rules,
+    watched: &'a BTreeSet<TerritoryId>,
+    from: TerritoryId,
+) -> impl Iterator<Item = TerritoryId> + 'a {
+    let clear = move |to| !watched.contains(&from) && !watched.contains(&to);
+    rules.map[from].borders.iter().filter(move |it| it.kind != BorderKind::SeaRoute || clear(it.to)).map(|it| it.to)
 }
 
 pub(super) fn is_cut_off(view: &View, force: ForceId) -> bool {
@@ -97,7 +105,8 @@ impl SupplyLines {
         let mut cut = Vec::new();
         for realm in gm.state.world.living().into_iter().filter(|&realm| gm.state.world[realm].capital.is_some()) {
             let chain = network(rules, &gm.state.world, realm, |_| false);
-            let fed = |at| chain.contains(&at) || rules.map.neighbours(at).any(|near| chain.contains(&near));
+            let watched = watched(rules, &gm.state.world, realm);
+            let fed = |at| chain.contains(&at) || links(rules, &watched, at).any(|near| chain.contains(&near));
             let hungry = gm.state.world.forces_of(realm).filter(|force| force.afield().is_some_and(|at| !fed(at)));
             cut.extend(hungry.map(|force| force.id));
         }

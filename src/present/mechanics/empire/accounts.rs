@@ -25,7 +25,8 @@ impl Voice<'_> {
         let doubled = if bout.elements > 1 { format!(", each counting as {}", bout.elements) } else { String::new() };
         let end = match bout.winner.map(|winner| (1 - winner, self.realm(bout.sides[1 - winner]))) {
             None => "Nothing is left of either".into(),
-            Some((side, loser)) if bout.lost[side] >= bout.units[side] => format!("{loser} had none left"),
+            Some((_, loser)) if bout.method == Method::NavalDifference => format!("{loser} withdrew"),
+            Some((side, loser)) if bout.lost[side] >= bout.units[side] => format!("Nothing is left to {loser}"),
             Some((_, loser)) => format!("{loser} broke off"),
         };
         format!(
