@@ -110,7 +110,14 @@ impl Voice<'_> {
             kinds.entry((land.razed, land.standing().is_none(), land.standing())).or_default().push(place);
         }
         let line = |((razed, _, site), places): ((_, _, Option<_>), Vec<_>)| {
-            let kind = if razed { "razed" } else { site.map_or("open land", settlement_name) };
+            let kind = if razed {
+                "razed"
+            } else {
+                site.map_or(
+                    if self.rules.mechanics.unit().is_some() { "territories" } else { "open land" },
+                    settlement_name,
+                )
+            };
             format!("{}: {}", super::text::capitalise(kind), places.join(", "))
         };
         kinds.into_iter().map(line).collect()

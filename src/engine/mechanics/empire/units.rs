@@ -182,12 +182,16 @@ impl Levy {
         Some(line.price)
     }
 
-    pub fn cull(mut self, gm: &mut Gm, subject: Subject, count: u32, cause: &Toll) {
+    fn marked(mut self, gm: &mut Gm, subject: Subject, count: u32) -> Self {
         let all_go = count >= self.left();
         for _ in 0..count.min(self.left()) {
             self.draw(gm, subject, all_go);
         }
-        self.remove(gm, cause);
+        self
+    }
+
+    pub fn cull(self, gm: &mut Gm, subject: Subject, count: u32, cause: &Toll) {
+        self.marked(gm, subject, count).remove(gm, cause);
     }
 
     /// Takes away the units that are marked as lost.
@@ -338,12 +342,14 @@ fn casualties(gm: &mut Gm, battle: &Battle) {
             thin_garrison(gm, battle.at, count, Toll::Battle);
             continue;
         };
+        let mut wounded = Levy::default();
         for &(arm, count) in fallen {
             let wanted = |it: Arm| arm.is_none_or(|arm| arm == it);
             let guards = Levy::default().garrison(battle.at, if wanted(Arm::Infantry) { garrison } else { 0 });
             let levy = side.forces().fold(guards, |levy, force| levy.force(gm.rules, &gm.state.world[force], wanted));
-            levy.cull(gm, subject, count, &Toll::Battle);
+            wounded.0.extend(levy.marked(gm, subject, count).0);
         }
+        wounded.remove(gm, &Toll::Battle);
     }
 }
 

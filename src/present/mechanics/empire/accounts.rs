@@ -3,7 +3,7 @@
 use crate::engine::ids::TerritoryId;
 use crate::engine::mechanics::empire::quick::{Bout, Method, Round, Skirmish};
 use crate::present::Voice;
-use crate::present::text::{count, id, list};
+use crate::present::text::{count, id};
 
 impl Voice<'_> {
     /// The attacker comes first throughout, as in a battle's name.
@@ -49,13 +49,13 @@ impl Voice<'_> {
             let each = fallen
                 .iter()
                 .take(MOST_TOLD)
-                .map(|((turn, by, roll), arm)| format!("{} to {} on turn {turn}, by a {roll}", id(arm), id(by)));
+                .map(|((turn, by, roll), arm)| format!("{} on turn {turn} (enemy {} rolled {roll})", id(arm), id(by)));
             let each = each
                 .chain((fallen.len() > MOST_TOLD).then(|| format!("{} more", fallen.len() - MOST_TOLD)))
                 .collect::<Vec<_>>()
-                .join("; ");
+                .join(", ");
             let (dice, hits) = skirmish.dice[side];
-            let each = if each.is_empty() { each } else { format!(" ({each})") };
+            let each = if each.is_empty() { each } else { format!(": {each}") };
             let (realm, all) = (self.realm(skirmish.sides[side]), own().count());
             format!("{realm} did {hits} hits with {dice} rolls, and lost {} of {all} units{each}", fallen.len())
         };
@@ -63,10 +63,11 @@ impl Voice<'_> {
             .winner
             .map_or("It was drawn".into(), |winner| format!("{} won", self.realm(skirmish.sides[winner])));
         format!(
-            "🎲 Skirmish at {}. {end} in {}. {}.",
+            "🎲 Skirmish at {}. {end} in {}.\n- {}.\n- {}.",
             self.place(at),
             count(skirmish.turns as usize, "turn"),
-            list([told(1), told(0)], "while")
+            told(1),
+            told(0)
         )
     }
 }

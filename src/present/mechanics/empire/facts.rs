@@ -49,7 +49,9 @@ impl Voice<'_> {
             EmpireFact::Revolt { at: Some(at) } => {
                 format!("🔥 **{} is in revolt**, and yields nothing until one of your armies enters.", place(at))
             }
-            EmpireFact::Revolt { at: None } => "The revolt came to nothing.".into(),
+            EmpireFact::Revolt { at: None } => {
+                "The revolt came to nothing: no territory could rise, or one of your armies was there.".into()
+            }
             EmpireFact::RevoltEnded { at } => format!("The revolt in {} is over.", place(at)),
             EmpireFact::MarchRoll { force, ref roll } => format!("{}: {}.", name(force), self.rolled(roll)),
             EmpireFact::Epidemic { armies, dice: [first, second] } => {

@@ -6,6 +6,7 @@ mod orders;
 mod questions;
 
 use crate::engine::ids::TerritoryId;
+use crate::engine::map::Trait;
 use crate::engine::mechanics::empire::{EmpireNote, Objective, Partner, Tenure, Trouble, troop_types};
 use crate::engine::world::Force;
 use crate::present::Voice;
@@ -47,12 +48,24 @@ impl Voice<'_> {
         })
     }
 
-    /// What is known of a territory's tenure, garrison and troubles.
+    /// What is known of a territory's tenure, wealth, garrison and troubles.
     pub(in crate::present) fn province(&self, at: TerritoryId) -> Vec<String> {
         let province = self.view[at].province;
         let tenure = (province.tenure != Tenure::Controlled).then(|| id(&province.tenure));
         let garrison = (province.garrison > 0).then(|| format!("garrison {}", province.garrison));
-        tenure.into_iter().chain(garrison).chain(province.troubles().map(|it| trouble(it).into())).collect()
+        let wealth = [
+            (Trait::Resources, "resources"),
+            (Trait::Port, "port"),
+            (Trait::Fertile, "fertile"),
+            (Trait::FreshWater, "fresh water"),
+        ];
+        let wealth = wealth.into_iter().filter(|&(it, _)| self.rules.map[at].has(it)).map(|(_, name)| name.to_string());
+        tenure
+            .into_iter()
+            .chain(wealth)
+            .chain(garrison)
+            .chain(province.troubles().map(|it| trouble(it).into()))
+            .collect()
     }
 
     fn partner(&self, partner: Partner) -> String {

@@ -52,7 +52,7 @@ impl Mechanic for Garrisons {
         let affordable =
             (view.purse.balance / quoted(rules, view, self.price.into()).max(1)).max(1).saturating_mul(lot);
         for at in own_lands(rules, view).filter(|&at| open && is_safe(view, at)) {
-            let most = if self.spare { affordable } else { affordable.min(2 * lot) };
+            let most = if self.spare || view.capital == Some(at) { affordable } else { affordable.min(2 * lot) };
             edicts.extend(
                 amounts(lot, self.room(rules, view, at).min(most))
                     .into_iter()
@@ -83,6 +83,10 @@ impl Mechanic for Garrisons {
     }
 
     fn objection(&self, rules: &Rules, view: &View, sheet: &Sheet) -> Option<Objection> {
+        // A sheet that is too dear is refused for that.
+        if self.spare && offers::cost(rules, view, sheet) > view.purse.balance {
+            return None;
+        }
         // For each territory that the sheet touches: what it has and is bought for it, what comes, and what goes.
         let mut changes = BTreeMap::<TerritoryId, [u32; 3]>::new();
         let mut add = |at: TerritoryId, column: usize, count: u32| {

@@ -54,12 +54,9 @@ fn collect(gm: &mut Gm, realm: RealmId, lines: &[(i64, &str)]) {
     gm.tell(realm, EmpireFact::Revenue { amount });
 }
 
-/// For a menu: one step, a few, and all that can be had.
+/// For a menu: one step, two, four, and all that can be had.
 fn amounts(step: u32, most: u32) -> BTreeSet<u32> {
-    const FEW: u32 = 4;
-    let most = most / step * step;
-    [step, if most > 2 * FEW * step { FEW * step } else { most }, most.min(4 * FEW * step)]
-        .into_iter()
-        .filter(|&count| count >= step)
-        .collect()
+    const MOST_STEPS: u32 = 16;
+    let steps = (most / step).min(MOST_STEPS);
+    [1, 2, 4, steps].into_iter().filter(|count| (1..=steps).contains(count)).map(|count| count * step).collect()
 }
