@@ -111,20 +111,31 @@ impl Capitals {
                 .or(held.filter(|_| gm.state.turn >= falls))
                 .filter(|_| !gm.state.club.awaits(realm))
             {
-                let answers = match self.spoils {
-                    Spoils::Dispersed => &ANSWERS[..1],
-                    Spoils::Inherited => &ANSWERS[1..],
-                    Spoils::Submit => &ANSWERS,
-                };
-                let choices = Choice::named(answers.iter().copied());
-                falling.push((realm, by, gm.ask(realm, realm.into(), EmpireQuestion::Submit(by), choices)));
+                falling.push((realm, by));
             } else if let Some((by, at)) = held.zip(gm.state.world[realm].capital) {
                 gm.state.mechanics.empire.capitals.insert(realm, (by, falls));
                 [realm, by].into_iter().for_each(|reader| gm.tell(reader, EmpireFact::CapitalHeld { at, by, falls }));
             }
         }
-        if !falling.is_empty() {
-            gm.then(Task(falling));
+        // If all would fall together, the one with the most land stands.
+        if falling.len() == gm.state.world.living().len() {
+            let sizes: Vec<_> =
+                falling.iter().map(|&(realm, _)| (realm, Reverse(gm.state.world.lands_of(realm).count()))).collect();
+            let spared = gm.least("last-standing", Subject::default(), sizes);
+            falling.retain(|&(realm, _)| Some(realm) != spared);
+        }
+        let answers: &[&str] = match self.spoils {
+            Spoils::Dispersed => &ANSWERS[..1],
+            Spoils::Inherited => &ANSWERS[1..],
+            Spoils::Submit => &ANSWERS,
+        };
+        let mut asked = Vec::new();
+        for (realm, by) in falling {
+            let choices = Choice::named(answers.iter().copied());
+            asked.push((realm, by, gm.ask(realm, realm.into(), EmpireQuestion::Submit(by), choices)));
+        }
+        if !asked.is_empty() {
+            gm.then(Task(asked));
         }
     }
 }
