@@ -2,8 +2,8 @@
 
 use super::Campaign;
 use super::archive::Archive;
+use super::lookups;
 use super::request::{Answer, Caller, Command, Refused, Reply, refuse};
-use super::{lookups, rosters};
 use crate::engine::dice::Secret;
 use crate::engine::ids::{DecisionId, RealmId};
 use crate::engine::ruler::Temper;
@@ -43,7 +43,7 @@ impl Campaign {
             Command::Date { battle, when } => self.propose_date(self.named_place(user, &battle)?, Some(&when)),
             Command::Rosters { force } => self.show_rosters(self.realm_of(user)?, force.as_deref()),
             Command::Roster { force, text, file } => {
-                let (realm, text) = (self.player(user)?, text.as_deref().map(rosters::unfold));
+                let realm = self.player(user)?;
                 self.read_roster(realm, self.own_force(realm, &force)?, text.as_deref(), file.as_ref())
             }
             Command::ClearRoster { force } => {

@@ -20,13 +20,6 @@ pub fn faulty(opening: &str, faults: Vec<String>) -> Refused {
     Refused(stack([opening.into(), bullets(shown), more]))
 }
 
-/// A command's option takes no line break, so semicolons part its units, unless they part one unit's fields.
-pub fn unfold(typed: &str) -> String {
-    let is_unit = |part: &str| part.contains(char::is_numeric) && part.contains(char::is_alphabetic);
-    let folded = !typed.contains('\n') && typed.split(';').filter(|part| !part.trim().is_empty()).all(is_unit);
-    if folded { typed.replace(';', "\n") } else { typed.into() }
-}
-
 impl Campaign {
     pub(super) fn own_force(&self, realm: RealmId, typed: &str) -> Result<ForceId, Refused> {
         self.eyes(Some(realm)).read(|reader| reader.force(typed))

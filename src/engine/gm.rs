@@ -331,7 +331,7 @@ impl Gm<'_> {
         };
         if battle.wants_a_commander() {
             let mut uninvolved = self.state.world.living();
-            uninvolved.retain(|&realm| battle.side(realm).is_none());
+            uninvolved.retain(|&realm| battle.side(realm).is_none() && !self.state.club.absent.contains(&realm));
             battle.commander = self.pick("commander", at, &uninvolved);
         }
         self.state.battles.push(battle);

@@ -139,6 +139,8 @@ impl Voice<'_> {
         let (place, force) = (self.place(at), if brief.forces.is_empty() { String::new() } else { self.host(brief) });
         let behind_walls = brief.stake.at_the_walls() && self.is_reader(battle.sides[0]);
         let ours = self.view.friendly_land(at);
+        let gains =
+            if verdict.winner().is_some_and(|winner| self.view[at].owner == Some(winner)) { "keeps" } else { "takes" };
         let retreat = format!("{force} retreats, or is scattered if it cannot");
         let text = match (brief.stake, verdict.winner().map(|winner| (winner == brief.side, self.realm(winner)))) {
             (Stake::Raid, _) => return self.upshot(battle, verdict),
@@ -178,7 +180,7 @@ impl Voice<'_> {
                 format!("you {} {place}, and the enemy retreats", if ours { "keep" } else { "take" })
             }
             (Stake::Ground | Stake::Frontier, Some((false, winner))) => {
-                format!("{winner} holds {place}, and {retreat}")
+                format!("{winner} {gains} {place}, and {retreat}")
             }
             (Stake::Approach, Some((true, _))) if ours => format!("the enemy is driven from the walls of {place}"),
             (Stake::Approach, Some((true, _))) => format!("the enemy retreats, and you besiege {place}"),
