@@ -32,7 +32,10 @@ pub struct Account {
 }
 
 pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
-    if let Some(verdict) = gm.rules.mechanics.active().find_map(|mechanic| mechanic.fight(gm, battle)) {
+    // A raid has no forces for another method to count.
+    if let Some(verdict) =
+        gm.rules.mechanics.active().filter(|_| battle.is_on_the_map()).find_map(|mechanic| mechanic.fight(gm, battle))
+    {
         return verdict;
     }
     let odds = &gm.rules.book.odds;

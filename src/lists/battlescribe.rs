@@ -99,7 +99,7 @@ fn tree(reader: &mut quick_xml::Reader<&[u8]>) -> Result<Part, String> {
 
 /// Empty if it is not there.
 fn attribute(tag: &BytesStart, name: &str) -> Result<String, String> {
-    let read = || Ok::<_, quick_xml::Error>(tag.try_get_attribute(name)?.map(|it| it.unescape_value()).transpose()?);
+    let read = || tag.try_get_attribute(name)?.map(|it| it.unescape_value()).transpose();
     Ok(read().map_err(|why| format!("the XML is damaged ({why})"))?.unwrap_or_default().into())
 }
 

@@ -38,9 +38,14 @@ impl Voice<'_> {
             let path = [force.at()].into_iter().chain(order.via).flatten().chain([to]).collect();
             Some(Arrow { path, stroke: if order.verb.travels() { Stroke::Move } else { Stroke::Scout } })
         });
+        let season = self.season().map(|season| format!(", {season}")).unwrap_or_default();
         Scene {
             title: campaign.into(),
-            subtitle: format!("Turn {} · {}", view.turn, view.realm.map_or("Public map", |realm| view.name(realm))),
+            subtitle: format!(
+                "Turn {}{season} · {}",
+                view.turn,
+                view.realm.map_or("Public map", |realm| view.name(realm))
+            ),
             reader: view.realm,
             realms: view.realms.iter().map(|realm| RealmKey { name: realm.name.clone(), out: realm.out }).collect(),
             tiles: self.rules.map.ids().map(|at| self.tile(at)).collect(),

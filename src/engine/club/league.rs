@@ -94,7 +94,7 @@ pub(super) fn name_underdogs(gm: &mut Gm) {
 
 /// Evens up a battle that is to be played on the table. The bonus is good for one.
 pub(super) fn handicap(rules: &Rules, board: &mut Noticeboard, battle: &mut Battle) {
-    let round = |points: u32| (points / 50 * 50).max(50);
+    let round = |points: u32| if rules.mechanics.unit().is_some() { points.max(1) } else { (points / 50 * 50).max(50) };
     for side in battle.sides.iter_mut().filter(|side| board.underdogs.remove(&side.realm)) {
         let points = round(share(rules.banner_points, rules.club.underdog.into(), 100));
         side.points.push(Contribution { points, source: Source::Underdog });

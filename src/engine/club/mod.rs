@@ -108,6 +108,8 @@ pub struct Ledger {
     pub postponed: Vec<Battle>,
     /// This turn's battles are set, but not yet announced.
     pub(super) pairing: bool,
+    /// The last turn on which players were paired.
+    pub(super) paired: u32,
     /// The realms are being founded, rather than laid out by hand.
     pub(super) founding: bool,
 }

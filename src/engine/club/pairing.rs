@@ -30,8 +30,10 @@ pub(in crate::engine) struct Task(Vec<DecisionId>);
 
 /// Called once every side's points are fixed. It ends by announcing the battles.
 pub(in crate::engine) fn arrange(gm: &mut Gm) {
-    // A battle that follows from another is played by those who are already at its table.
-    if !gm.state.fought.is_empty() {
+    // Players are paired once a turn, in the first round that has anything for a table. A battle that follows from
+    // another is played by those who are already at its table.
+    let too_soon = gm.state.another_round && gm.state.battles.iter().all(|battle| gm.rules.fought_at_once(battle));
+    if too_soon || std::mem::replace(&mut gm.state.club.paired, gm.state.turn) == gm.state.turn {
         return announce(gm, &BTreeSet::new());
     }
     postponed::resume(gm);
@@ -43,7 +45,7 @@ pub(in crate::engine) fn arrange(gm: &mut Gm) {
     for realm in present(gm).into_iter().filter(|_| !is_finale(gm)).collect::<Vec<_>>() {
         let mut own: Vec<_> = gm.state.battles.iter().filter(|battle| battle.side(realm).is_some()).collect();
         let (booked, limit) = (own.iter().filter(|battle| is_booked(gm, battle)).count(), limit(gm));
-        own.retain(|battle| !is_booked(gm, battle) && !battle.wants_a_commander());
+        own.retain(|battle| !is_booked(gm, battle) && is_playable(gm, battle));
         own.sort_by_key(|battle| (lopsidedness(battle), battle.at));
         let prospects: Vec<_> = own.iter().map(|battle| prospect(gm, battle, realm)).collect();
         let fair = prospects.iter().filter(|prospect| !prospect.hopeless).count();
@@ -72,6 +74,10 @@ fn present(gm: &Gm) -> Vec<RealmId> {
 
 fn is_finale(gm: &Gm) -> bool {
     gm.rules.club.finale && gm.rules.last_turn.is_some_and(|last| gm.state.turn >= last) && present(gm).len() > 1
+}
+
+fn is_playable(gm: &Gm, battle: &Battle) -> bool {
+    !battle.wants_a_commander() && !gm.rules.fought_at_once(battle)
 }
 
 /// A postponed battle is played whatever else there is.
@@ -110,7 +116,7 @@ impl Task {
         let mut quick: BTreeSet<_> = gm.state.battles.iter().map(|battle| battle.id).collect();
         let mut wanted: Vec<Battle> = gm.state.battles.clone();
         wanted.retain(|it| {
-            is_booked(gm, it) || (!finale && !it.wants_a_commander() && (votes(it) > 0 || !is_hopeless(gm, it)))
+            is_booked(gm, it) || (!finale && is_playable(gm, it) && (votes(it) > 0 || !is_hopeless(gm, it)))
         });
 
         // The battles that most players want come first, and then the most even.

@@ -24,7 +24,7 @@ pub(super) fn put_off(gm: &mut Gm, id: BattleId) -> Result<(), Refusal> {
 /// Puts last turn's postponed battles among this turn's.
 pub(super) fn resume(gm: &mut Gm) {
     gm.state.world.forces.values_mut().for_each(|force| force.frozen = false);
-    for battle in std::mem::take(&mut gm.state.club.postponed) {
+    for mut battle in std::mem::take(&mut gm.state.club.postponed) {
         let world = &gm.state.world;
         let whole = battle.forces().all(|id| world.forces.get(&id).is_some_and(|force| force.at().is_some()));
         let living = battle.players().into_iter().all(|realm| !world[realm].out);
@@ -32,6 +32,12 @@ pub(super) fn resume(gm: &mut Gm) {
         if !whole || !living || (allied && battle.is_on_the_map()) {
             gm.announce(ClubFact::Lapsed(battle.id));
             continue;
+        }
+        if !battle.is_on_the_map() {
+            // A raid is tied to no place, so it makes way for any battle that is.
+            let near = gm.rules.map.land_neighbours(battle.at).chain(gm.rules.map.ids());
+            let mut sites = std::iter::once(battle.at).chain(near);
+            battle.at = sites.find(|&at| gm.state.battles.iter().all(|other| other.at != at)).unwrap_or(battle.at);
         }
         battle.forces().for_each(|force| gm.state.deed(force).fought = true);
         gm.state.club.board.tables.entry(battle.id).or_default().postponed = true;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Mechanic, TableUse};
 use crate::engine::gm::Gm;
 
-use crate::engine::map::Terrain;
+use crate::engine::ids::TerritoryId;
+use crate::engine::map::{Map, Terrain, Territory, Trait};
 use crate::engine::state::Stage;
 use crate::engine::world::{Land, Settlement};
 
@@ -23,9 +24,21 @@ pub(super) struct Homeland {
 #[serde(transparent)]
 pub(super) struct SettlementTables(BTreeMap<Terrain, String>);
 
+/// The settlement that the map itself puts in a territory.
+pub(super) fn charted(territory: &Territory) -> Option<Settlement> {
+    territory.traits.iter().find_map(|site| match site {
+        Trait::City => Some(Settlement::City),
+        Trait::Castle | Trait::Fortress | Trait::Fort => Some(Settlement::Fortress),
+        Trait::Settlement => Some(Settlement::Village),
+        _ => None,
+    })
+}
+
 impl SettlementTables {
-    pub fn of(&self, terrain: Terrain) -> Option<&str> {
-        self.0.get(&terrain).map(String::as_str)
+    /// On a club's map that names any settlement, none is rolled for.
+    pub fn of(&self, map: &Map, at: TerritoryId) -> Option<&str> {
+        let named = map.territories.iter().any(|territory| charted(territory).is_some());
+        self.0.get(&map[at].terrain).map(String::as_str).filter(|_| !named)
     }
 
     pub fn uses(&self) -> Vec<TableUse> {
@@ -48,8 +61,9 @@ impl Mechanic for Homeland {
             gm.state.world[realm].capital = Some(capital);
             gm.state.world[capital] = own(Some(Settlement::Capital));
             for at in map.land_neighbours(capital) {
-                let roll = self.tables.of(map[at].terrain).map(|table| gm.roll(table, at, 0));
-                gm.state.world[at] = own(roll.and_then(|roll| Settlement::from_outcome(&roll.outcome)));
+                let roll = self.tables.of(map, at).map(|table| gm.roll(table, at, 0));
+                gm.state.world[at] =
+                    own(roll.map_or(charted(&map[at]), |roll| Settlement::from_outcome(&roll.outcome)));
             }
             for at in std::iter::once(capital).chain(map.land_neighbours(capital)).take(self.banners.into()) {
                 gm.state.world.enlist(realm, gm.rules.book.force, at, gm.rules.banner_points);

@@ -69,8 +69,11 @@ impl Mechanic for Scouting {
 impl Scouting {
     fn explore(&self, gm: &mut Gm, at: TerritoryId, finders: &[ForceId]) {
         gm.state.world[at].explored = true;
-        let Some(table) = self.tables.of(gm.rules.map[at].terrain) else { return };
-
+        let Some(table) = self.tables.of(&gm.rules.map, at) else {
+            gm.state.world[at].settlement =
+                super::homeland::charted(&gm.rules.map[at]).or(gm.state.world[at].settlement);
+            return;
+        };
         let roll = gm.roll(table, Subject::from(finders[0]).at(at), 0);
         gm.state.world[at].settlement = Settlement::from_outcome(&roll.outcome);
         for &finder in finders {

@@ -275,7 +275,7 @@ impl Rules {
 
     /// Whether the rules have the bot fight a battle as soon as it is set.
     pub fn fought_at_once(&self, battle: &Battle) -> bool {
-        self.mechanics.active().any(|mechanic| mechanic.at_once(self, battle))
+        battle.is_on_the_map() && self.mechanics.active().any(|mechanic| mechanic.at_once(self, battle))
     }
 
     pub fn hides_totals(&self) -> bool {

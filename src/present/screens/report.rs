@@ -80,6 +80,12 @@ impl Screens<'_> {
         ]))
     }
 
+    fn no_forces(&self) -> String {
+        let remedy =
+            self.voice.rules.currency().map(|_| " To raise one, press **Give orders** and then **Buy and build**.");
+        format!("You have no army.{}", remedy.unwrap_or_default())
+    }
+
     /// Opens a turn for a realm, under the news of the one before.
     pub fn card(&self, news: String) -> Message {
         let (voice, view) = (self.voice, self.voice.view);
@@ -101,6 +107,7 @@ impl Screens<'_> {
                 .currency()
                 .map(|_| format!("💰 You have {}.", voice.money(view.purse.balance)))
                 .unwrap_or_default(),
+            if view.forces.is_empty() { self.no_forces() } else { String::new() },
             if near.is_empty() { String::new() } else { format!("👁️ In sight: {}.", near.join("; ")) },
             self.deadline(),
         ]);

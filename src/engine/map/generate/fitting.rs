@@ -30,7 +30,7 @@ impl<'a> Fitting<'a> {
                 translate(&mut map, true, &mut notes);
                 straits(&mut map, &mut notes);
                 if map.territories.iter().any(|at| at.traits.iter().any(|it| it.is_site())) {
-                    notes.insert("These rules roll for each settlement, so those on the map are not used.".into());
+                    notes.insert("The map names its settlements, so none is rolled for.".into());
                 }
                 notes.insert("Each realm starts with its capital and the land next to it.".into());
                 let (well_apart, capitals) = (hexes.capital_distance.into(), capitals(&map, |_| true));

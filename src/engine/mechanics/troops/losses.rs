@@ -139,9 +139,18 @@ impl Task {
 
 /// The same share of every unit.
 pub fn by_share(gm: &mut Gm, force: ForceId, percent: u32) -> Vec<Tally> {
-    let lines = UnitForm::of(&gm.state.world[force], 0).lines.into_iter();
-    let tallies = lines.map(|line| {
+    let lines = UnitForm::of(&gm.state.world[force], 0).lines;
+    // Where units are counted, the share is of the whole force: the types with the largest fractions lose the odd ones.
+    let mut odd = Vec::new();
+    let counted = gm.rules.mechanics.unit().is_some();
+    if counted {
+        odd.extend(lines.iter().filter(|line| line.unit.is_some()).map(|line| (line.most * percent % 100, line.unit)));
+        odd.sort_by_key(|&(fraction, _)| Reverse(fraction));
+        odd.truncate(rounded(gm, force, odd.iter().map(|(fraction, _)| fraction).sum(), 100) as usize);
+    }
+    let tallies = lines.into_iter().map(|line| {
         let count = match line.unit {
+            Some(_) if counted => line.most * percent / 100 + u32::from(odd.iter().any(|(_, unit)| *unit == line.unit)),
             Some(_) => rounded(gm, force, line.most * percent, 100),
             None => share(line.most, percent, 100),
         };
