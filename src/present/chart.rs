@@ -38,11 +38,11 @@ impl Voice<'_> {
             let path = [force.at()].into_iter().chain(order.via).flatten().chain([to]).collect();
             Some(Arrow { path, stroke: if order.verb.travels() { Stroke::Move } else { Stroke::Scout } })
         });
-        let season = self.season().map(|season| format!(", {season}")).unwrap_or_default();
+        let time_of_year = self.season().map(|season| format!(", {season}")).unwrap_or_default();
         Scene {
             title: campaign.into(),
             subtitle: format!(
-                "Turn {}{season} · {}",
+                "Turn {}{time_of_year} · {}",
                 view.turn,
                 view.realm.map_or("Public map", |realm| view.name(realm))
             ),
