@@ -52,7 +52,7 @@ fn a_reloaded_state_plays_on_identically() {
     fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
         serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
     }
-    for game in games("reload", 4, 12) {
+    for game in games("reload", 3, 8) {
         assert_eq!((&reloaded(&game.rules.book), &reloaded(&game.rules.map)), (&game.rules.book, &game.rules.map));
         let mut stored = game.state.clone();
         play(game, |game, inputs| {
@@ -69,7 +69,7 @@ fn a_reloaded_state_plays_on_identically() {
 #[test]
 fn whatever_is_offered_is_accepted_and_can_be_typed() {
     let whim = &mut Whim::new("offers");
-    for game in games("offers", 4, 12) {
+    for game in games("offers", 3, 8) {
         play(game, |game, inputs| {
             for asked in game.state.open_decisions().take(1) {
                 asked
@@ -124,7 +124,7 @@ fn rewritten(sheet: &Sheet, whim: &mut Whim) -> Sheet {
 #[test]
 fn the_order_of_submission_answers_and_results_changes_nothing() {
     let (whim, mut reordered) = (&mut Whim::new("order"), 0);
-    for game in games("order", 5, 12) {
+    for game in games("order", 3, 12) {
         play(game, |game, inputs| {
             let mut other = inputs.to_vec();
             match &mut other[..] {

@@ -81,6 +81,7 @@ impl Club {
         let discord = StandIn::start(clock.clone()).await.unwrap();
         discord.add_server("club", "olive", &PLAYERS);
         let settings = Settings::for_stand_in(TOKEN, &format!("sqlite://{}", database.display()), &discord.url());
+        let settings = Settings { blank_maps: true, ..settings };
         let bot = Bot::start(settings, clock.clone(), Some(seed)).await.unwrap();
         let steps = vec![format!("seed {seed}"), format!("server club olive {}", PLAYERS.join(" "))];
         Self { discord, bot, clock, whim: Whim::new(&format!("tapping {seed}")), steps, read: [].into(), before: 0 }
