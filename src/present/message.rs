@@ -118,7 +118,10 @@ impl Entry {
     }
 
     pub fn detail(self, detail: &str) -> Self {
-        Self { detail: Some(clip(&plain(detail), 100)).filter(|detail| !detail.is_empty()), ..self }
+        // A first sentence reads better than a whole text that is cut short.
+        let whole = plain(detail);
+        let detail = whole.split_inclusive(". ").next().filter(|_| length(&whole) > 100).unwrap_or(&whole).trim_end();
+        Self { detail: Some(clip(detail, 100)).filter(|detail| !detail.is_empty()), ..self }
     }
 }
 

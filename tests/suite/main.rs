@@ -9,6 +9,7 @@ mod dice;
 mod faults;
 mod games;
 mod house;
+mod letters;
 mod lists;
 mod maps;
 mod messages;

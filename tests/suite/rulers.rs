@@ -179,7 +179,7 @@ fn the_simulator_plays_a_clubs_own_file() {
     };
     let text = BUILT_IN[0].1;
     assert_eq!(orders(&text.replace("\nbanners = 1", "\nbanners = 3")), orders(text).map(|orders| orders + 4));
-    assert!(orders(&text.replace("\nbanners = 1", "\nbaners = 1")).unwrap_err().contains("unknown field `baners`"));
+    assert!(orders(&text.replace("\nbanners = 1", "\nbaners = 1")).unwrap_err().contains("did you mean `banners`?"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::engine::decrees::Group;
 use crate::engine::ids::{ForceId, ForceKind};
 use crate::engine::notation;
 use crate::engine::offers::{self, Gist};
-use crate::engine::orders::{Decree, Instruction, Order, Sheet};
+use crate::engine::orders::{Decree, Instruction, Order, Sheet, Verb};
 use crate::engine::points::total;
 use crate::engine::ruler::Temper;
 use crate::engine::view::OwnForce;
@@ -78,7 +78,13 @@ impl Screens<'_> {
 
     pub fn warnings(&self, sheet: &Sheet) -> String {
         let voice = self.voice;
-        lines(offers::warnings(voice.rules, voice.view, sheet).into_iter().map(|warning| voice.warning(warning)))
+        let burns = |force: &Force| {
+            let at = force.at().filter(|&at| sheet.order(force.id).verb == Verb::Raze && voice.view[at].has_city())?;
+            Some(format!("⚠️ {} will burn your own city at {}.", voice.force(force.id), voice.place(at)))
+        };
+        let warnings =
+            offers::warnings(voice.rules, voice.view, sheet).into_iter().map(|warning| voice.warning(warning));
+        lines(warnings.chain(voice.view.forces_on_map().filter_map(burns)))
     }
 
     pub fn readiness(&self, ready: bool) -> &'static str {
