@@ -136,7 +136,7 @@ impl Campaign {
         let mut messages = vec![first.buttons(more.chain(playing.then(|| self.attendance_button(realm))))];
         messages.extend(view.decisions.iter().map(|decision| screens.question(decision)));
         messages.extend(self.places(realm).into_iter().flat_map(|player| self.papers(player)));
-        messages.extend(view.notes.iter().filter_map(|note| match *note {
+        messages.extend(view.notes.iter().filter(|_| playing).filter_map(|note| match *note {
             Note::OfferedUs(by) if !view.notes.contains(&Note::WeOffered(by)) => Some(self.alliance_offer(realm, by)),
             _ => None,
         }));
