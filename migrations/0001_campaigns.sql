@@ -15,7 +15,9 @@ CREATE TABLE campaigns (
     status    TEXT NOT NULL CHECK (status IN ('lobby', 'running', 'over')),
     deadline  INTEGER,
     -- When the scheduler next has work here.
-    alarm     INTEGER
+    alarm     INTEGER,
+    -- A step has failed, so there is no alarm until an organiser acts.
+    halted    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX campaigns_by_guild ON campaigns (guild);
 CREATE INDEX campaigns_by_alarm ON campaigns (alarm) WHERE alarm IS NOT NULL;
@@ -74,6 +76,7 @@ CREATE TABLE letters (
     text      TEXT NOT NULL
 ) STRICT;
 CREATE INDEX letters_by_arrival ON letters (campaign, arrives);
+CREATE INDEX letters_by_pair ON letters (campaign, sender, recipient);
 
 -- What each realm was told, as it was told. The public's have no realm.
 CREATE TABLE reports (

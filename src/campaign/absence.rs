@@ -16,6 +16,7 @@ use crate::present::text::{count, stack};
 use crate::store::Status;
 
 const MOST_PLAYERS_A_REALM: usize = 5;
+const TURNS_TO_FORGET: u32 = 2;
 const LONGEST_LEAVE: i64 = 52;
 
 /// How a realm's players stand with the game.
@@ -159,16 +160,17 @@ impl Campaign {
         if Some(realm) != own {
             self.organiser(user)?;
         }
-        self.may_seat(to)?;
+        self.may_seat(to, realm)?;
         let (name, seat) = (self.realm_name(realm), &mut self.record.seats[realm.index()]);
         if keep && seat.players.len() >= MOST_PLAYERS_A_REALM {
             return refuse(format!("A realm has at most {MOST_PLAYERS_A_REALM} players. Hand it over without `keep`."));
         }
         let former = if keep { Vec::new() } else { std::mem::take(&mut seat.players) };
         seat.players.push(to.user);
-        (seat.admin, seat.by_dm) = (to.admin || (keep && seat.admin), false);
+        (seat.admin, seat.by_dm, seat.stop) = (to.admin || (keep && seat.admin), false, false);
         self.set_attendance(realm, Attendance::Present);
         for player in former {
+            self.record.abdications.insert(player, (realm, self.state.turn));
             self.changes.forward.push((json(&Address::Direct(player)), Vec::new()));
             self.tell_person(player, Message::new(format!("**{name}** has a new player, and is no longer yours.")));
         }
@@ -189,7 +191,10 @@ impl Campaign {
     }
 
     /// Whether someone can be given a realm without learning another's secrets.
-    pub(super) fn may_seat(&mut self, guest: Guest) -> Result<(), Refused> {
+    pub(super) fn may_seat(&mut self, guest: Guest, realm: RealmId) -> Result<(), Refused> {
+        let abdicated = self.record.abdications.get(&guest.user).filter(|&&(held, turn)| {
+            turn > 0 && held != realm && !self.state.world[held].out && self.state.turn < turn + TURNS_TO_FORGET
+        });
         let who = guest.user.mention();
         let in_channels = self.record.status == Status::Running && self.record.reports == Some(Reports::Channels);
         match self.record.realm_of(guest.user) {
@@ -200,6 +205,11 @@ impl Campaign {
             }
             _ if self.record.all_seeing.contains(&guest.user) => refuse(format!(
                 "{who} has looked at the realms' secrets as an organiser, so cannot play in this campaign."
+            )),
+            _ if let Some(&(held, turn)) = abdicated => refuse(format!(
+                "{who} still knows the secrets of {}, so can have no other realm before turn {}.",
+                self.realm_name(held),
+                turn + TURNS_TO_FORGET
             )),
             _ if guest.admin && in_channels => refuse(format!(
                 "{who} can read every private channel of this server. First use `/gm set reports dm`, then `/gm archive`."

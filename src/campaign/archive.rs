@@ -12,8 +12,11 @@ use crate::engine::ids::RealmId;
 use crate::present::control::{Action, CampaignId};
 use crate::present::message::{Entry, Message, UserId};
 use crate::present::screens::Draft;
-use crate::present::text::{clip, count, escape, lines, stack};
+use crate::present::text::{clip, escape, lines, stack};
 use crate::store::{DraftRow, Letter, Report, Status, Whole};
+
+/// The letters of one correspondence in the inbox.
+const MOST_SHOWN: usize = 10;
 
 /// The part of the history that a command needs, and that its caller may read.
 #[derive(Default)]
@@ -53,21 +56,26 @@ pub fn behind(action: Action, picked: Option<&str>) -> Option<Command> {
 impl Service {
     pub(super) async fn fetch_archive(&self, id: CampaignId, user: UserId, command: &Command) -> Result<Archive> {
         let (store, mut archive) = (&self.store, Archive::default());
-        let realm = async || -> Result<Option<u8>> {
-            let record = store.record(id.0).await?.map(|text| parse::<Record>("record", &text)).transpose()?;
-            Ok(record.and_then(|record| record.realm_of(user)).map(|realm| realm.0))
-        };
+        let record = async || store.record(id.0).await?.map(|text| parse::<Record>("record", &text)).transpose();
+        let realm = |record: &Option<Record>| Some(record.as_ref()?.realm_of(user)?.0);
         match *command {
-            Command::Inbox { .. } => archive.letters = store.letters(id.0, realm().await?).await?,
-            Command::Log { turn } => archive.reports = store.reports(id.0, realm().await?, turn).await?,
+            Command::Inbox { ref with } => {
+                let record = record().await?;
+                let realms = record.as_ref().map_or(0, |record| record.seats.len());
+                // One more than is shown tells whether there are others.
+                let most = if with.is_some() { MOST_SHOWN + 1 } else { 1 };
+                archive.letters = store.letters(id.0, realm(&record), realms, most).await?;
+            }
+            Command::Log { turn } => archive.reports = store.reports(id.0, realm(&record().await?), turn).await?,
             Command::Export | Command::Gm(Tool::Export) => {
-                let record = store.record(id.0).await?.map(|text| parse::<Record>("record", &text)).transpose()?;
-                if record.is_some_and(|it| it.status == Status::Over || it.organisers.contains(&user)) {
+                if record().await?.is_some_and(|it| it.status == Status::Over || it.organisers.contains(&user)) {
                     (archive.steps, archive.whole) = (store.history(id.0).await?, store.whole(id.0).await?);
                 }
             }
             Command::Gm(Tool::Rewind { .. } | Tool::Result(_)) => {
-                (archive.recent, archive.drafts) = store.recent(id.0).await?
+                if record().await?.is_some_and(|it| it.organisers.contains(&user)) {
+                    (archive.recent, archive.drafts) = store.recent(id.0).await?;
+                }
             }
             Command::Gm(Tool::Check) => {
                 let parked = store.parked_addresses(id.0).await?;
@@ -97,7 +105,6 @@ impl Service {
 
 impl Campaign {
     pub(super) fn inbox(&self, realm: RealmId, with: Option<&str>, archive: Archive) -> Answer {
-        const MOST_SHOWN: usize = 10;
         let eyes = self.eyes(Some(realm));
         let (voice, screens) = (eyes.voice(), eyes.screens());
         let read = |letter: &&Letter| letter.sender == realm.0 || letter.arrives <= self.state.turn;
@@ -114,7 +121,7 @@ impl Campaign {
                 match (letters.len(), earlier) {
                     (0, _) => "None yet.".into(),
                     (_, 0) => String::new(),
-                    (all, _) => format!("-# The last {MOST_SHOWN} of {all}."),
+                    _ => format!("-# The last {MOST_SHOWN}."),
                 },
                 lines(letters[earlier..].iter().map(letter)),
             ]);
@@ -131,7 +138,7 @@ impl Campaign {
             let letters = between(other);
             let last = letters.last()?;
             let words = escape(&clip(&last.text.replace('\n', " "), 120));
-            Some(format!("{}, {}. {}: {words}", voice.flag(other), count(letters.len(), "letter"), author(last)))
+            Some(format!("{}, turn {}. {}: {words}", voice.flag(other), last.sent, author(last)))
         };
         let summaries = lines(others().filter_map(summary));
         let entries: Vec<_> = others().map(|other| Entry::new(&voice.realm(other), eyes.view.name(other))).collect();

@@ -17,6 +17,7 @@ use crate::present::message::{Message, UserId};
 use crate::present::text::moment;
 use crate::present::{self};
 
+const MOST_REPORTS: u8 = 10;
 const FOUGHT: &str = "You fought in that battle, so you cannot rule on it. Report it as a player, or appoint a \
 co-organiser with `/gm organiser`.";
 
@@ -63,6 +64,13 @@ impl Campaign {
             }
             _ => {}
         }
+        // A report may be changed, so each change needs its time, but they must not put the turn off for ever.
+        self.fixture(id).reports += 1;
+        if self.fixture(id).reports > MOST_REPORTS {
+            return refuse("That battle has been reported too often. Confirm the last report, or ask the organiser.");
+        } else if !self.opponents(player).is_empty() {
+            self.leave_time_to_answer();
+        }
         let stands = self.record.calendar.time(self.now) + PATIENCE;
         let stands = self.record.calendar.due(self.phase()).map_or(stands, |due| due.min(stands));
         // Once there has been a dispute, silence no longer counts as consent.
@@ -82,6 +90,13 @@ impl Campaign {
         say(format!(
             "✅ You reported **{result}**. I have asked {others} to confirm. {silence}\nIf that was a slip, report again."
         ))
+    }
+
+    pub(super) fn leave_time_to_answer(&mut self) {
+        if self.record.calendar.leave_time_to_answer(self.now) {
+            let deadline = self.heading().deadline(self.phase());
+            self.notice(format!("A late report needs time for an answer, so the deadline has moved.\n{deadline}"));
+        }
     }
 
     pub(super) fn confirm(&mut self, player: Player, verdict: Verdict) -> Answer {
@@ -118,7 +133,7 @@ impl Campaign {
             false => "The organiser will rule, unless the sides agree on a result first.",
         };
         let lapse = if self.deadline().is_some() {
-            " If it is unsettled at the deadline, the bot fights it by the odds."
+            " If it is unsettled at the deadline, the bot fights it with dice."
         } else {
             ""
         };

@@ -14,6 +14,8 @@ const REMINDERS: [TimeDelta; 2] = [TimeDelta::days(1), TimeDelta::hours(3)];
 
 /// The longest that a question, or a reported result, waits for an answer.
 pub const PATIENCE: TimeDelta = TimeDelta::days(1);
+/// The least that a report, or a claim of a no-show, waits.
+const TO_ANSWER: TimeDelta = TimeDelta::hours(2);
 
 /// On a club night, orders are due this many days before, and results a day after.
 const DAYS_BEFORE_THE_NIGHT: u64 = 3;
@@ -214,6 +216,13 @@ impl Calendar {
             Phase::Battles => self.battles = Some(to),
             Phase::Over => {}
         }
+    }
+
+    /// Puts off the battles' deadline if it is too near for an accusation to be answered. Says whether it did.
+    pub fn leave_time_to_answer(&mut self, now: Time) -> bool {
+        let least = self.schedule.period().map_or(TO_ANSWER, |period| (period / 20).min(TO_ANSWER));
+        let earliest = self.time(now) + least;
+        self.battles.as_mut().filter(|due| **due < earliest).map(|due| *due = earliest).is_some()
     }
 
     /// Gives a deadline that was missed during downtime a grace period, once. Says whether it did.

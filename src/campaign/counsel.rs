@@ -34,13 +34,13 @@ impl Campaign {
         ))
     }
 
-    /// The campaign stops, with no winner, once every realm that a person rules has voted for that.
+    /// The campaign stops, with no winner, once every realm that has a player, even one who is away, has voted so.
     pub(super) fn vote_to_stop(&mut self, realm: RealmId, stop: bool) -> Answer {
         if std::mem::replace(&mut self.record.seats[realm.index()].stop, stop) == stop {
             return refuse(if stop { "You have voted to stop already." } else { "You have not voted to stop." });
         }
         let voters: Vec<_> =
-            self.state.world.living().into_iter().filter(|&it| self.is_played(it) || it == realm).collect();
+            self.state.world.living().into_iter().filter(|&it| !self.record.seat(it).players.is_empty()).collect();
         let votes = voters.iter().filter(|&&voter| self.record.seat(voter).stop).count();
         let (name, deed) =
             (self.realm_name(realm), if stop { "votes to stop with no winner" } else { "votes to play on" });

@@ -105,7 +105,10 @@ impl Campaign {
             Action::Give(page, ..) => self.pick_order(self.commander(user)?, picked, page),
             Action::Decrees(page) => self.decrees(self.commander(user)?, page),
             Action::Decree(page, _) => self.pick_decree(self.commander(user)?, picked, page),
-            Action::Write => self.write(self.commander(user)?, input),
+            Action::Write => {
+                let realm = self.commander(user)?;
+                self.with_retry(realm, control, input, |it| it.rewrite(realm, input))
+            }
             Action::HoldAll => self.hold_all(self.commander(user)?, false),
             Action::HoldAnyway => self.hold_all(self.commander(user)?, true),
             Action::Ready => self.set_ready(self.commander(user)?, true),

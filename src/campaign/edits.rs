@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::Campaign;
 use super::lobby::{one_of, within};
 use super::record::Seat;
-use super::request::{Answer, Guest, Refused, refuse, say};
+use super::request::{Answer, Guest, Refused, Reply, refuse, say};
 use crate::engine::club::ClubInput;
 use crate::engine::edit::Edit;
 use crate::engine::ids::RealmId;
 use crate::engine::names::fold;
 use crate::engine::rulebook::Fog;
-use crate::engine::turn::Input;
+use crate::engine::turn::{self, Input};
 use crate::engine::view::Sight;
 use crate::engine::world::Settlement;
 use crate::present::message::UserId;
@@ -47,10 +47,16 @@ impl Campaign {
         if !(1..=LONGEST_REASON).contains(&reason.chars().count()) {
             return refuse(format!("Give a reason of up to {LONGEST_REASON} characters. Everyone will read it."));
         }
-        let edit = self.read_edit(user, change)?;
-        if self.record.realm_of(user).is_none() {
-            self.record.all_seeing.insert(user);
-        }
+        let newly_trusted = self.record.realm_of(user).is_none() && self.record.all_seeing.insert(user);
+        let tried = self.read_edit(user, change).and_then(|edit| {
+            turn::advance(&self.rules, self.state.clone(), &Input::Edit(edit), &self.record.secret)?;
+            Ok(edit)
+        });
+        let edit = match tried {
+            // The reason may tell a secret, so the attempt is remembered though nothing else changes.
+            Err(Refused(why)) if newly_trusted => return Ok(Reply::Refused(why)),
+            tried => tried?,
+        };
         let deed = self.eyes(None).voice().edit_in_public(edit);
         self.proclaim(user, &format!("{deed} Reason: {}", escape(&reason)));
         let events = self.apply([Input::Edit(edit)])?;
@@ -104,10 +110,11 @@ impl Campaign {
     /// Gives a newcomer a realm of their own, at the median strength.
     pub(super) fn admit(&mut self, user: UserId, guest: Guest, typed: &str) -> Answer {
         self.running()?;
-        self.may_seat(guest)?;
+        let realm = RealmId(self.record.seats.len() as u8);
+        self.may_seat(guest, realm)?;
         self.orders_open()
             .map_err(|_| Refused("A newcomer comes in while orders are open. Try again next turn.".into()))?;
-        let (name, realm) = (self.free_name(typed, None)?, RealmId(self.record.seats.len() as u8));
+        let name = self.free_name(typed, None)?;
         self.add_seat(Seat { name: name.clone(), players: vec![guest.user], admin: guest.admin, ..Seat::default() })?;
         let deed = format!("admitted {} as **{}**.", guest.user.mention(), escape(&name));
         self.proclaim(user, &deed);

@@ -17,8 +17,19 @@ use crate::store::{Listing, Status};
 pub enum Audience {
     Newcomer,
     Player,
-    Organiser,
+    Organiser(Aim),
     Anyone,
+}
+
+/// Which of an organiser's campaigns a tool is meant for.
+#[derive(Clone, Copy)]
+pub enum Aim {
+    /// This channel's, so that it never acts on a campaign elsewhere by surprise.
+    Here,
+    /// One of this channel's, which may well be over.
+    Past,
+    /// One that is to be brought here.
+    Live,
 }
 
 pub(super) enum Found {
@@ -31,7 +42,9 @@ impl Command {
     fn audience(&self) -> Audience {
         match self {
             Self::Join { .. } | Self::Start | Self::Computers { .. } => Audience::Newcomer,
-            Self::Gm(_) | Self::Handover { realm: Some(_), .. } => Audience::Organiser,
+            Self::Gm(Tool::Archive) => Audience::Organiser(Aim::Past),
+            Self::Gm(Tool::Channel) => Audience::Organiser(Aim::Live),
+            Self::Gm(_) | Self::Handover { realm: Some(_), .. } => Audience::Organiser(Aim::Here),
             Self::Status | Self::Export | Self::Chronicle | Self::Battles | Self::Rules { .. } => Audience::Anyone,
             _ => Audience::Player,
         }
@@ -43,11 +56,13 @@ impl Service {
         type Test = fn(&Listing) -> bool;
         let [here, live, plays]: [Test; 3] = [|it| it.here, |it| it.status != Status::Over, |it| it.plays];
         let [lobby, running]: [Test; 2] = [|it| it.status == Status::Lobby, |it| it.status == Status::Running];
-        // An organiser's tool goes by the channel first, so that it never acts on a campaign elsewhere by surprise.
+        let organises: Test = |it| it.organises;
         let tests: [Test; 4] = match audience {
             Audience::Newcomer => [live, here, lobby, live],
             Audience::Player => [plays, live, here, running],
-            Audience::Organiser => [live, here, |it| it.organises, live],
+            Audience::Organiser(Aim::Here) => [here, live, organises, live],
+            Audience::Organiser(Aim::Past) => [here, organises, here, here],
+            Audience::Organiser(Aim::Live) => [live, here, organises, live],
             Audience::Anyone => [here, live, |it| it.plays || it.organises, live],
         };
         let mut listings = self.store.listings(caller.user.0, caller.guild, caller.channel).await?;
@@ -59,7 +74,7 @@ impl Service {
         if listings.len() > 1 {
             // An organiser's tool may not be undone, so it is never aimed by an old answer.
             let chosen =
-                self.store.person(caller.user.0).await?.chosen.filter(|_| !matches!(audience, Audience::Organiser));
+                self.store.person(caller.user.0).await?.chosen.filter(|_| !matches!(audience, Audience::Organiser(_)));
             if !listings.iter().any(|listing| Some(listing.id) == chosen) {
                 return Ok(Found::Several(listings));
             }
@@ -81,7 +96,7 @@ impl Service {
         Ok(match (found, command) {
             (Found::One(id), command) => self.command(id, caller, command).await?,
             (Found::Several(listings), command) => {
-                let once = matches!(command.audience(), Audience::Organiser);
+                let once = matches!(command.audience(), Audience::Organiser(_));
                 let chosen = self.store.person(caller.user.0).await?.chosen.filter(|_| once);
                 self.store.set_choice(caller.user.0, chosen, Some(&json(&command))).await?;
                 let promise = if once { "" } else { " I will remember, until you use `/campaign switch`." };
@@ -115,7 +130,7 @@ impl Service {
         };
         let person = self.store.person(caller.user.0).await?;
         let pending: Option<Command> = person.pending.and_then(|command| parse("command", &command).ok());
-        let once = pending.as_ref().is_some_and(|command| matches!(command.audience(), Audience::Organiser));
+        let once = pending.as_ref().is_some_and(|command| matches!(command.audience(), Audience::Organiser(_)));
         self.store.set_choice(caller.user.0, if once { person.chosen } else { Some(id) }, None).await?;
         match pending {
             // A form cannot follow, but the sheet has the same orders.

@@ -104,6 +104,7 @@ impl Campaign {
             status: Status::Lobby,
             epoch: 0,
             organisers: [caller.user].into(),
+            abdications: Default::default(),
             all_seeing: Default::default(),
             seats: Vec::new(),
             customs: Default::default(),
@@ -324,7 +325,8 @@ impl Campaign {
             "-# The dice are sealed, and can be checked at the end against this SHA-256: {}",
             self.record.secret.fingerprint()
         );
-        let host = "-# I show no realm's secrets to another, or to the organiser. Whoever hosts the bot can read its database.";
+        let host = "-# No player sees another's secrets, and I announce it if an organiser looks. Whoever hosts the bot can read \
+            its database.";
         self.begin(stack([self.season(), reports, dice, host.into()]));
         let opening = if self.state.turn == 0 {
             "Turn 1 opens once the realms have made their first choices."

@@ -33,7 +33,7 @@ together and announce the battles. You fight those on a real table and tell me w
 - `/campaign create` in the channel for public reports, then `/campaign start`
 - `/campaign computer` to add a rival and try it alone
 - `/gm` to move a deadline, change a setting, rule on a result or rewind
--# My replies are seen only by you. Whoever hosts the bot can read its database.";
+-# My replies are seen only by you, but for a free roll. Whoever hosts the bot can read its database.";
 
 pub fn help() -> Message {
     Message::new(HELP)

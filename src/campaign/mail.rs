@@ -148,6 +148,16 @@ impl Service {
         self.store.retry_at(parcel.post.id, self.clock.now() + wait).await
     }
 
+    /// Gives up on a message that is itself at fault, so that the rest can go.
+    pub async fn set_aside(&self, parcel: &Parcel) -> Result<()> {
+        tracing::error!(
+            campaign = parcel.post.campaign,
+            post = parcel.id(),
+            "a message cannot be made, and is set aside"
+        );
+        self.store.park(parcel.id(), "damaged").await
+    }
+
     /// Gives up on a message, and finds another way to its readers. A secret never falls back to a public place.
     pub async fn undeliverable(&self, parcel: &Parcel, obstacle: &Obstacle) -> Result<()> {
         let (id, address, why, reason) = (parcel.post.id, parcel.address, obstacle.clone(), &obstacle.reason);
@@ -183,7 +193,7 @@ impl Campaign {
                 if let Some(realm) = self.record.realm_of(user).map(|realm| self.realm_name(realm)) {
                     self.notice(format!(
                         "A player of **{realm}** seems to have left this server, so I cannot reach them. The organiser \
-                         can free the seat with `/gm remove`."
+                         can give the realm to someone else with `/campaign handover`."
                     ));
                 }
             }

@@ -11,7 +11,7 @@ use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Message, Tone, UserId};
 use crate::present::screens::Draft;
-use crate::present::text::{bullets, count, quote, stack};
+use crate::present::text::{bullets, count, length, quote, stack};
 
 /// Far more than the forces of any realm.
 const MOST_LINES: usize = 200;
@@ -44,10 +44,25 @@ impl Campaign {
         self.save_orders(realm, &[instruction])
     }
 
-    /// Saves every line or, if any is wrong, none.
     pub(super) fn write(&mut self, realm: RealmId, text: Option<&str>) -> Answer {
+        match text {
+            Some(text) => self.save_orders(realm, &self.read_orders(realm, text)?),
+            None => Ok(Reply::Form(self.eyes(Some(realm)).screens().order_form(&self.draft(realm).sheet))),
+        }
+    }
+
+    /// The form opens with the whole sheet in it, if that fits, so a line that was deleted there is taken off.
+    pub(super) fn rewrite(&mut self, realm: RealmId, text: Option<&str>) -> Answer {
+        let form = self.eyes(Some(realm)).screens().order_form(&self.draft(realm).sheet);
+        match text.filter(|_| length(&form.text) <= form.limit.into()) {
+            Some(text) => self.save_over(realm, Sheet::default(), &self.read_orders(realm, text)?),
+            None => self.write(realm, text),
+        }
+    }
+
+    /// Every line or, if any is wrong, none.
+    fn read_orders(&self, realm: RealmId, text: &str) -> Result<Vec<Instruction>, Refused> {
         let eyes = self.eyes(Some(realm));
-        let Some(text) = text else { return Ok(Reply::Form(eyes.screens().order_form(&self.draft(realm).sheet))) };
         let typed: Vec<_> = text.split(['\n', '\r', ';']).map(str::trim).filter(|line| !line.is_empty()).collect();
         if typed.is_empty() || typed.len() > MOST_LINES {
             return refuse(format!("Write from 1 to {MOST_LINES} orders, like `1st Banner move C4; 2nd Banner hold`."));
@@ -68,16 +83,26 @@ impl Campaign {
             let opening = format!("Nothing was saved. Mend {} and send them all again.", count(faults.len(), "line"));
             return refuse(stack([opening, bullets(faults.into_iter().take(MOST_SHOWN))]));
         }
-        self.save_orders(realm, &instructions)
+        Ok(instructions)
     }
 
     pub(super) fn save_orders(&mut self, realm: RealmId, instructions: &[Instruction]) -> Answer {
-        let draft = self.amend(realm, |sheet| instructions.iter().for_each(|&instruction| sheet.write(instruction)))?;
+        self.save_over(realm, self.draft(realm).sheet, instructions)
+    }
+
+    fn save_over(&mut self, realm: RealmId, mut kept: Sheet, instructions: &[Instruction]) -> Answer {
+        let mut dropped = self.draft(realm).sheet;
+        dropped.decrees.retain(|old| !kept.decrees.contains(old) && !instructions.contains(&Instruction::Decree(*old)));
+        instructions.iter().for_each(|&instruction| kept.write(instruction));
+        dropped.orders.retain(|force, order| !kept.orders.contains_key(force) && *order != Order::default());
+        let draft = self.amend(realm, |sheet| *sheet = kept)?;
         let eyes = self.eyes(Some(realm));
         let screens = eyes.screens();
+        let dropped = bullets(dropped.lines().map(|line| eyes.voice().instruction(line)));
         let text = stack([
             format!("✅ Saved for turn {}:", self.state.turn),
             bullets(instructions.iter().map(|&instruction| eyes.voice().instruction(instruction))),
+            if dropped.is_empty() { dropped } else { format!("Taken off:\n{dropped}") },
             screens.warnings(&draft.sheet),
             eyes.voice().budget(&draft.sheet).unwrap_or_default(),
             screens.deadline(),
@@ -101,6 +126,20 @@ impl Campaign {
         self.note_presence(realm);
         self.save_draft(realm, draft.clone());
         Ok(draft)
+    }
+
+    /// Tells each realm of any saved order that an organiser's change has made impossible, and awaits it again.
+    pub(super) fn withdraw_impossible_orders(&mut self) {
+        for (realm, saved) in self.drafts.clone() {
+            let (draft, eyes) = (self.draft(realm), self.eyes(Some(realm)));
+            let gone = saved.sheet.orders.iter().filter(|(force, _)| !draft.sheet.orders.contains_key(force));
+            let gone = bullets(gone.map(|(&force, &order)| eyes.voice().withdrawn(force, order)));
+            if !gone.is_empty() {
+                let text = format!("⚠️ After the organiser's change, these orders can no longer be given:\n{gone}");
+                self.tell(realm, Message::new(text).buttons([eyes.screens().button("Give orders", Action::Orders)]));
+                self.save_draft(realm, Draft { ready: false, ..draft });
+            }
+        }
     }
 
     /// Once orders have closed, it shows what is owed instead.

@@ -1,4 +1,4 @@
-//! The organiser's tools. Every use is announced in public, and none shows a secret.
+//! The organiser's tools. Every use is announced in public.
 
 use super::archive::Archive;
 use super::lobby::{can_post, one_of};
@@ -35,8 +35,12 @@ impl Campaign {
 
     pub(super) fn use_tool(&mut self, caller: &Caller, tool: Tool, archive: Archive) -> Answer {
         let user = caller.user;
-        self.organiser(user)?;
-        match tool {
+        // Otherwise a campaign whose organisers have all gone could never be run, ended or deleted.
+        let rescue = matches!(tool, Tool::Organiser(_)) && caller.admin && caller.guild == Some(self.record.guild);
+        if !rescue {
+            self.organiser(user)?;
+        }
+        let reply = match tool {
             Tool::Resolve => self.resolve(user),
             Tool::Deadline { when } => self.move_deadline(user, &when),
             Tool::Pause { until } => self.pause(user, until.as_deref()),
@@ -64,11 +68,31 @@ impl Campaign {
             Tool::Archive => self.archive(user),
             Tool::Delete { name } => self.delete(user, &name),
             Tool::End { name } => self.end(user, &name),
+        }?;
+        self.withdraw_impossible_orders();
+        Ok(reply)
+    }
+
+    /// An organiser who plays cannot cut short an opponent's time to answer them.
+    fn stand_back(&mut self, user: UserId) -> Result<(), Refused> {
+        for (&id, fixture) in &self.record.fixtures.clone() {
+            let Ok(player) = self.place(user, id) else { continue };
+            if let Some(claim) = fixture.claim.as_ref().filter(|it| it.by == player.side && it.stands.is_some()) {
+                return refuse(format!(
+                    "Your own report of battle {} awaits an answer, so you cannot close the battles yet. {}",
+                    id.0,
+                    claim.silence()
+                ));
+            } else if fixture.came == [player.side].into() {
+                self.fixture(id).came.clear();
+            }
         }
+        Ok(())
     }
 
     fn resolve(&mut self, user: UserId) -> Answer {
         self.running()?;
+        self.stand_back(user)?;
         let deed = match self.phase() {
             Phase::Orders => format!("closed the orders of turn {}.", self.state.turn),
             Phase::Decisions => "stopped waiting for answers.".into(),
@@ -115,6 +139,7 @@ impl Campaign {
     /// It also sets the clock of a campaign that was halted by a fault.
     fn resume(&mut self, user: UserId) -> Answer {
         self.running()?;
+        self.changes.resumes = true;
         self.restart_clock();
         self.proclaim(user, &format!("resumed the campaign.\n{}", self.heading().deadline(self.phase())));
         self.close_if_ready()?;
@@ -192,6 +217,7 @@ impl Campaign {
             self.proclaim(user, "closed the lobby.");
         } else {
             self.running()?;
+            self.stand_back(user)?;
             self.proclaim(user, "ended the campaign. This turn is played out at once, and the count decides.");
             self.make_this_turn_the_last();
             while self.phase() != Phase::Over {

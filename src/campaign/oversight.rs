@@ -20,6 +20,7 @@ const LONGEST_MESSAGE: usize = 1500;
 impl Campaign {
     /// Makes someone an organiser, or no longer one.
     pub(super) fn appoint(&mut self, user: UserId, guest: Guest) -> Answer {
+        let by_an_organiser = self.organiser(user).is_ok();
         let (who, organisers) = (guest.user.mention(), &mut self.record.organisers);
         let deed = match organisers.contains(&guest.user) {
             _ if guest.bot => return refuse("That is a bot. Name a person."),
@@ -33,7 +34,10 @@ impl Campaign {
             false => organisers.insert(guest.user).then(|| format!("made {who} an organiser.")),
         };
         let deed = deed.unwrap_or_default();
-        self.proclaim(user, &deed);
+        match by_an_organiser {
+            true => self.proclaim(user, &deed),
+            false => self.notice(format!("🛠️ The server's administrator {} {deed}", user.mention())),
+        }
         say(format!("You {deed} The same command undoes it."))
     }
 

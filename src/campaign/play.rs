@@ -24,26 +24,27 @@ impl Campaign {
         let names: Vec<_> = self.record.seats.iter().map(|seat| seat.name.clone()).collect();
         let step = turn::start(&self.rules, &names, &self.record.secret);
         let mut events = self.keep(None, step);
-        events.extend(self.run_on().unwrap_or_default());
+        events.extend(self.run_on(false).unwrap_or_default());
         self.publish_start(&events, notes);
     }
 
     /// Applies the inputs in order, runs on as far as the game goes by itself, and tells everyone what they may know.
     pub(super) fn apply(&mut self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Event>, Refused> {
-        self.apply_then(inputs, |_| {})
+        self.apply_then(inputs, false, |_| {})
     }
 
-    /// `adjust` has its say before anyone is told.
+    /// When it is `too_late`, nothing that follows is waited for either. `adjust` has its say before anyone is told.
     pub(super) fn apply_then(
         &mut self,
         inputs: impl IntoIterator<Item = Input>,
+        too_late: bool,
         adjust: impl FnOnce(&mut Self),
     ) -> Result<Vec<Event>, Refused> {
         let (before, mut events) = (Before::of(self), Vec::new());
         for input in inputs {
             events.extend(self.step(input)?);
         }
-        events.extend(self.run_on()?);
+        events.extend(self.run_on(too_late)?);
         adjust(self);
         self.publish(&before, &events);
         Ok(events)
@@ -60,7 +61,9 @@ impl Campaign {
             Phase::Battles => self.state.open_battles().map(|battle| self.unplayed(battle.id)).collect(),
             Phase::Over => return Ok(()),
         };
-        self.apply(inputs).map(drop)
+        self.changes.resumes = true;
+        // Battles whose time has run out go at once, but only from here: the reports of those now open count first.
+        self.apply_then(inputs, self.record.calendar.is_overdue(self.now), |_| {}).map(drop)
     }
 
     /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
@@ -109,7 +112,8 @@ impl Campaign {
         let dice = self.record.secret.derive("rulers");
         let mut sheets = BTreeMap::new();
         for realm in living {
-            let saved = self.draft(realm).sheet;
+            // The engine tells a realm of any order that has become impossible.
+            let saved = self.drafts.get(&realm).map(|draft| draft.sheet.clone()).unwrap_or_default();
             let ruler = self.record.seats[realm.index()].ruler.as_mut();
             let ruled =
                 ruler.map(|ruler| ruler.orders(&self.rules, &View::of(&self.rules, &self.state, Some(realm)), &dice));
@@ -123,9 +127,10 @@ impl Campaign {
         Input::Close(sheets)
     }
 
-    fn run_on(&mut self) -> Result<Vec<Event>, Refused> {
+    fn run_on(&mut self, too_late: bool) -> Result<Vec<Event>, Refused> {
         let mut events = Vec::new();
-        while let Some(input) = self.automatic_input() {
+        let waits = |campaign: &Self| matches!(campaign.phase(), Phase::Decisions | Phase::Battles);
+        while let Some(input) = self.automatic_input().or_else(|| (too_late && waits(self)).then_some(Input::Expire)) {
             events.extend(self.step(input)?);
         }
         Ok(events)
@@ -167,15 +172,15 @@ impl Campaign {
         match state.phase() {
             Phase::Over => None,
             Phase::Orders => self.roll_call_changed().or_else(|| state.world.living().into_iter().find_map(treaty)),
-            _ => answer()
-                .or_else(unattended)
-                .or_else(|| self.record.calendar.is_overdue(self.now).then_some(Input::Expire)),
+            _ => answer().or_else(unattended),
         }
     }
 
     fn step(&mut self, input: Input) -> Result<Vec<Event>, Refused> {
         let step = turn::advance(&self.rules, self.state.clone(), &input, &self.record.secret)?;
-        if matches!(input, Input::Close(_)) {
+        if step.state == self.state && step.events.is_empty() {
+            return Ok(Vec::new());
+        } else if matches!(input, Input::Close(_)) {
             self.record.calendar.close_orders(self.now);
         }
         self.record.rewound &= !is_public(&input);

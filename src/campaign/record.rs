@@ -36,6 +36,9 @@ pub struct Record {
     pub organisers: BTreeSet<UserId>,
     /// Organisers who have looked at the realms' secrets, and so may never play.
     pub all_seeing: BTreeSet<UserId>,
+    /// Those who have handed a realm on: which, and on what turn.
+    #[serde(default)]
+    pub abdications: BTreeMap<UserId, (RealmId, u32)>,
     /// By `RealmId`.
     pub seats: Vec<Seat>,
     pub variant: Variant,
@@ -93,6 +96,8 @@ pub enum Reports {
 #[serde(default)]
 pub struct Fixture {
     pub claim: Option<Claim>,
+    /// How many results have been reported.
+    pub reports: u8,
     /// The sides that have asked the bot to fight it.
     pub quick: BTreeSet<RealmId>,
     /// The sides that say they came to play.

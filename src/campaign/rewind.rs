@@ -16,8 +16,10 @@ use crate::present::Voice;
 use crate::present::control::Action;
 use crate::present::message::{Message, Tone, UserId};
 use crate::present::text::{bullets, list, stack};
+use crate::store::DraftRow;
 
 const NO_FORGETTING: &str = "It cannot make anyone forget what they have seen.";
+const UNDONE: &str = "⏪ The organiser went back here. Where what follows differs from what is above, it replaces it.";
 
 /// A stored step of the last two turns.
 pub struct Past {
@@ -117,6 +119,9 @@ impl Campaign {
             let missed = self.record.seats.iter_mut().filter(|seat| seat.attendance == Attendance::Missed);
             missed.for_each(|seat| seat.attendance = Attendance::Present);
         }
+        // Orders that were given for the turn after stay saved, but must be looked over when it opens again.
+        let later = archive.drafts.iter().filter(|row| row.turn > self.state.turn);
+        self.changes.drafts.extend(later.map(|row| DraftRow { sheet: row.sheet.clone(), ready: false, ..*row }));
         self.ask_again("⏪ The organiser rewound the campaign. Older buttons no longer work.");
         self.apply(self.still_possible(private))?;
         say(format!("Rewound.\n{}", self.heading().deadline(self.phase())))
@@ -164,7 +169,7 @@ impl Campaign {
             }
         }
         let unmoved = (state.turn, state.phase()) == (turn, phase) && phase != Phase::Decisions;
-        self.apply_then(inputs, |campaign| {
+        self.apply_then(inputs, false, |campaign| {
             if unmoved {
                 campaign.record.calendar = calendar;
                 campaign.plan_the_end();
@@ -189,6 +194,9 @@ impl Campaign {
         }
         record.calendar.replan(phase, self.now);
         self.drafts.clear();
+        for reader in self.state.world.realm_ids().map(Some).chain([None]) {
+            self.file_report(self.state.turn, reader, UNDONE.into());
+        }
         self.plan_the_end();
     }
 

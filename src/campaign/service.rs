@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use anyhow::{Result, anyhow};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, OwnedMutexGuard};
 
 use super::clock::Clock;
 use super::lobby::Founding;
@@ -35,6 +35,9 @@ pub struct Service {
     pub(super) alarms_changed: Notify,
     pub mail_owed: Notify,
 }
+
+/// A campaign that no other request can read or change.
+struct Held(CampaignId, OwnedMutexGuard<()>);
 
 /// Held while a campaign is created, which has no id of its own yet.
 const CREATION: CampaignId = CampaignId(0);
@@ -145,20 +148,22 @@ impl Service {
                 if let Some(command) = super::archive::behind(control.action, typed.as_deref()) {
                     return self.command(control.campaign, caller, command).await;
                 }
-                let caller = caller.clone();
-                self.answer(control.campaign, move |campaign| campaign.press(&caller, control, typed)).await
+                let (caller, held) = (caller.clone(), self.hold(control.campaign).await);
+                self.answer(held, move |campaign| campaign.press(&caller, control, typed)).await
             }
         }
     }
 
     pub(super) async fn command(&self, id: CampaignId, caller: &Caller, command: Command) -> Result<Response> {
         let (caller, luck) = (caller.clone(), self.luck()?);
+        // The history must be that of the state which is loaded.
+        let held = self.hold(id).await;
         let archive = self.fetch_archive(id, caller.user, &command).await?;
         // Someone who joins another campaign is asked afresh which one they mean.
         if matches!(command, Command::Join { .. }) {
             self.store.set_choice(caller.user.0, None, None).await?;
         }
-        self.answer(id, move |campaign| campaign.command(&caller, command, archive, &luck)).await
+        self.answer(held, move |campaign| campaign.command(&caller, command, archive, &luck)).await
     }
 
     async fn create(
@@ -189,7 +194,7 @@ impl Service {
     /// Runs a use case, and names the campaign in its reply.
     async fn answer(
         &self,
-        id: CampaignId,
+        held: Held,
         work: impl FnOnce(&mut Campaign) -> Answer + Send + 'static,
     ) -> Result<Response> {
         let labelled = move |campaign: &mut Campaign| {
@@ -201,16 +206,27 @@ impl Service {
             let drawn = matches!(&reply, Reply::Private(all) if all.iter().any(|message| message.picture.is_some()));
             Ok(Response { reply, map: if drawn { campaign.rules.map.clone() } else { Map::default() } })
         };
-        Ok(self.transact(id, labelled).await?.unwrap_or_else(|refused| Err(refused).into()))
+        Ok(self.work_on(held, labelled).await?.unwrap_or_else(|refused| Err(refused).into()))
     }
 
-    /// Loads a campaign, works on it off the async threads, and commits it unless the work was refused or panicked.
+    async fn hold(&self, id: CampaignId) -> Held {
+        Held(id, self.campaigns.enter(id).await)
+    }
+
     pub(super) async fn transact<T: Send + 'static>(
         &self,
         id: CampaignId,
         work: impl FnOnce(&mut Campaign) -> Result<T, Refused> + Send + 'static,
     ) -> Result<Result<T, Refused>> {
-        let _gate = self.campaigns.enter(id).await;
+        self.work_on(self.hold(id).await, work).await
+    }
+
+    /// Loads a campaign, works on it off the async threads, and commits it unless the work was refused or panicked.
+    async fn work_on<T: Send + 'static>(
+        &self,
+        Held(id, _gate): Held,
+        work: impl FnOnce(&mut Campaign) -> Result<T, Refused> + Send + 'static,
+    ) -> Result<Result<T, Refused>> {
         let Some(stored) = self.store.load(id.0).await? else {
             return Ok(refuse("That campaign no longer exists. `/campaign status` shows the current one."));
         };

@@ -166,6 +166,7 @@ impl Campaign {
             user,
             &stack([format!("set `{}` to **{}**.", setting.name, escape(&(setting.get)(self))), moved]),
         );
+        self.close_if_ready()?;
         Ok(())
     }
 

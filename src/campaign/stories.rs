@@ -55,6 +55,9 @@ impl Campaign {
         photo: Option<&Upload>,
     ) -> Answer {
         let (realm, now) = (self.realm_of(user)?, self.state.turn);
+        if now == 0 {
+            return refuse("There is no story to tell before turn 1.");
+        }
         let fought = self.phase() == Phase::Over || !self.eyes(None).view.battles.is_empty();
         let turn = turn.unwrap_or(if fought { now } else { (now - 1).max(1) });
         if turn > now || turn + 1 < now {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono_tz::TZ_VARIANTS;
 
 use super::edits::SETTLEMENTS;
-use super::finder::{Audience, Found};
+use super::finder::{Aim, Audience, Found};
 use super::lobby::{self, REPORTS};
 use super::organiser::SWITCH;
 use super::request::Caller;
@@ -90,7 +90,10 @@ impl Service {
                         | Field::ForceOf { .. }
                         | Field::Battle { own: false }
                 );
-                match self.find(caller, if organising { Audience::Organiser } else { Audience::Player }).await? {
+                match self
+                    .find(caller, if organising { Audience::Organiser(Aim::Here) } else { Audience::Player })
+                    .await?
+                {
                     Found::One(id) => {
                         let user = caller.user;
                         self.transact(id, move |campaign| Ok(campaign.entries(user, &field))).await?.unwrap_or_default()
@@ -184,7 +187,7 @@ impl Campaign {
             Field::Seat => same(self.record.seats.iter().map(|seat| &seat.name)),
             Field::Territory => same(self.rules.map.territories.iter().map(|territory| &territory.name)),
             Field::ForceOf { realm: typed } => {
-                let trusted = self.record.all_seeing.contains(&user);
+                let trusted = self.record.all_seeing.contains(&user) && self.organiser(user).is_ok() && realm.is_none();
                 let named = typed.as_ref().and_then(|typed| self.named_realm(typed).ok());
                 named
                     .filter(|&it| trusted || Some(it) == realm)

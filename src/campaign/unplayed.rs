@@ -64,7 +64,7 @@ impl Campaign {
                 "I ask the club for someone to play your side.",
                 Action::Wanted(id),
             ),
-            (true, "Quick battle", "If every side agrees, I fight it by the odds.", Action::Quick(id)),
+            (true, "Quick battle", "If every side agrees, I fight it with dice.", Action::Quick(id)),
             (
                 people && self.can_forfeit(id),
                 "They did not come",
@@ -103,10 +103,10 @@ impl Campaign {
         others.dedup();
         if others.is_empty() {
             self.apply([Input::Quick(id)])?;
-            return say("🎲 I have fought it by the odds. Your report has the dice.");
+            return say("🎲 I have fought it. Your report has the dice.");
         }
         if new {
-            let text = "asks to settle it by the odds, with no game. To play it on the table, ignore this.";
+            let text = "asks to settle it with dice, with no game. To play it on the table, ignore this.";
             self.put_to_opponents(player, text, "Agree to a quick battle", Action::Quick(id))?;
         }
         say(format!("I have asked {} to agree to a quick battle.", self.eyes(None).voice().realms(others)))
@@ -151,11 +151,12 @@ impl Campaign {
         if self.fixture(id).came.insert(player.side) && first && self.can_forfeit(id) {
             let text =
                 "says that you did not come to play. Unless you object or settle it, you forfeit at the deadline.";
+            self.leave_time_to_answer();
             self.put_to_opponents(player, text, "I object", Action::Came(id))?;
         }
         say(match self.record.fixtures[&id].came.len() {
             1 if self.can_forfeit(id) => "I have told them. Unless they object, they forfeit at the deadline.",
-            _ => "Nobody forfeits. If it is unplayed at the deadline, I fight it by the odds.",
+            _ => "Nobody forfeits. If it is unplayed at the deadline, I fight it with dice.",
         })
     }
 

@@ -7,7 +7,7 @@ use super::empire;
 use super::source::{Fault, Fields, Node, choose};
 use crate::engine::dice::{Dice, Secret};
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId, UnitId};
-use crate::engine::map::{Border, BorderKind, Map, Terrain, Territory, Trait};
+use crate::engine::map::{Border, BorderKind, Map, TERRAINS, TRAITS, Terrain, Territory, Trait};
 use crate::engine::points::{Points, total};
 use crate::engine::roster::{self, Unit};
 use crate::engine::rulebook::{Rulebook, Rules, Variant};
@@ -25,32 +25,6 @@ pub(super) const SETTLEMENTS: [Settlement; 7] = {
 pub(super) const CONDITIONS: [Condition; 6] = {
     use Condition::{Broken, Defeated, Fleeing, NoTrain, Slowed, Spent};
     [Defeated, Broken, Slowed, Spent, Fleeing, NoTrain]
-};
-const TRAITS: [Trait; 12] = {
-    use Trait::*;
-    [Coastal, Island, Port, Fertile, FreshWater, Resources, SupplyCenter, Settlement, Castle, Fortress, Fort, Strong]
-};
-const TERRAINS: [Terrain; 17] = {
-    use Terrain::*;
-    [
-        Lowland,
-        Highland,
-        RiverValley,
-        Coast,
-        Sea,
-        Lake,
-        Swamp,
-        Woods,
-        Hills,
-        Rocks,
-        Marsh,
-        DeepWoods,
-        DeepRiver,
-        Wild,
-        Mountains,
-        DenseForest,
-        RoughSea,
-    ]
 };
 const BORDERS: [(&str, BorderKind); 6] = [
     ("borders", BorderKind::Open),
@@ -230,14 +204,16 @@ impl<'a> Draft<'a> {
 
     fn read_territory(&mut self, id: TerritoryId, fields: &Fields) {
         let name = fields.node.key;
-        let terrain = fields.get("terrain").and_then(|node| node.variant("terrain", &TERRAINS)).unwrap_or_default();
+        let terrain =
+            fields.get("terrain").and_then(|node| node.variant("terrain", &distinct(&TERRAINS))).unwrap_or_default();
         let flag = |key| fields.flag(key).unwrap_or(false);
         let terrain = match terrain {
             Terrain::Swamp if self.going => Terrain::Marsh,
             Terrain::Lowland | Terrain::RiverValley | Terrain::Coast if self.going && flag("forest") => Terrain::Woods,
             listed => listed,
         };
-        let traits = fields.list("traits").into_iter().filter_map(|node| node.variant("trait", &TRAITS)).collect();
+        let traits =
+            fields.list("traits").into_iter().filter_map(|node| node.variant("trait", &distinct(&TRAITS))).collect();
         let land = Land {
             defence: fields.get("defence").and_then(|node| node.number(0..=100)).unwrap_or(0),
             owner: fields.some("owner").and_then(|node| self.realm(node)),
@@ -371,4 +347,9 @@ impl Listed<'_> {
         *last = id.number.max(*last);
         world.forces.insert(id, force);
     }
+}
+
+/// What a map file's words can mean, without their synonyms.
+fn distinct<T: Copy + Ord>(words: &[(&str, T)]) -> Vec<T> {
+    BTreeSet::from_iter(words.iter().map(|&(_, meaning)| meaning)).into_iter().collect()
 }

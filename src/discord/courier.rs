@@ -12,7 +12,7 @@ use serenity::all::{ChannelId, CreateMessage, GetMessages, MessageFlags, Message
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::failure::Failure;
+use super::failure::{Failure, blames_files};
 use super::{Link, render};
 use crate::campaign::mail::{Address, Head, Obstacle, Parcel};
 use crate::engine::map::Map;
@@ -88,6 +88,7 @@ impl Link {
             let attempt = self.attempt(&parcel, doubtful.contains(&parcel.id()) || parcel.has_failed());
             let outcome = match timeout(LONGEST_ATTEMPT, AssertUnwindSafe(attempt).catch_unwind()).await {
                 Ok(Ok(outcome)) => outcome,
+                Ok(Err(_)) if parcel.has_failed() => Err(Failure::Broken),
                 Ok(Err(_)) => Err(Failure::Passing("it panicked".into())),
                 Err(_) => Err(Failure::Passing("it took too long".into())),
             };
@@ -105,7 +106,8 @@ impl Link {
         let service = &self.service;
         match outcome {
             Ok((channel, message)) => service.delivered(parcel, Some((channel.get(), message.get()))).await,
-            Err(Failure::MessageGone) => service.delivered(parcel, None).await,
+            Err(Failure::Posted) => service.delivered(parcel, None).await,
+            Err(Failure::Broken) => service.set_aside(parcel).await,
             Err(Failure::Passing(reason)) => {
                 tracing::warn!(post = parcel.id(), "will be tried again: {reason}");
                 service.retry_later(parcel).await
@@ -142,12 +144,15 @@ impl Link {
         attachments.extend(self.enclosure(message).await);
         let bare = (!attachments.is_empty()).then(|| body.clone());
         let sent = channel.send_message(self.paced().await, body.add_files(attachments)).await;
-        match (sent.map_err(Failure::from), bare) {
+        let sent = match (sent, bare) {
             // The bot may be allowed to write here but not to attach.
-            (Err(Failure::Lasting(_)), Some(bare)) => {
-                Ok((channel, channel.send_message(self.paced().await, bare).await?.id))
-            }
-            (sent, _) => Ok((channel, sent?.id)),
+            (Err(error), Some(bare)) if blames_files(&error) => channel.send_message(self.paced().await, bare).await,
+            (sent, _) => sent,
+        };
+        match sent {
+            // Only a success is decoded, so sending again would post it twice.
+            Err(serenity::Error::Json(_)) => Err(Failure::Posted),
+            sent => Ok((channel, sent?.id)),
         }
     }
 
@@ -173,10 +178,14 @@ impl Link {
         let sure = self.service.bookmark(parcel, channel.get()).await?.unwrap_or_default();
         let mut request = GetMessages::new().limit(PAGE);
         for _ in 0..MOST_PAGES {
-            let page = match channel.messages(self.paced().await, request).await.map_err(Failure::from) {
-                // Without the right to read, the nonce is the only guard.
-                Err(Failure::Lasting(_)) => break,
-                page => page?,
+            // Where the history may not be read, or cannot be decoded, the nonce is the only guard.
+            let page = match channel.messages(self.paced().await, request).await {
+                Ok(page) => page,
+                Err(serenity::Error::Json(_)) => break,
+                Err(error) => match Failure::from(error) {
+                    Failure::Lasting(_) => break,
+                    failure => return Err(failure),
+                },
             };
             let unsure: Vec<_> = page.iter().filter(|message| message.id.get() > sure).collect();
             let posts = unsure.iter().filter(|message| message.author.id == self.me && message.webhook_id.is_none());

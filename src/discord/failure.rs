@@ -10,8 +10,10 @@ pub enum Failure {
     Passing(String),
     /// The channel is no more.
     ChannelGone,
-    /// It was posted under its nonce, and has been deleted since.
-    MessageGone,
+    /// It was posted, but its id is not known: the answer was unreadable, or the message has been deleted since.
+    Posted,
+    /// The message itself cannot be made.
+    Broken,
     /// Nothing will change until a person acts.
     Lasting(Obstacle),
 }
@@ -27,6 +29,19 @@ pub fn describe(error: &Error) -> String {
         Error::Http(HttpError::Request(_)) | Error::Json(_) => "the response was lost or unreadable".into(),
         other => other.to_string(),
     }
+}
+
+/// An error's HTTP status and Discord's code, if it is an answer from Discord.
+pub fn codes(error: &Error) -> Option<(u16, isize)> {
+    let Error::Http(HttpError::UnsuccessfulRequest(response)) = error else { return None };
+    Some((response.status_code.as_u16(), response.error.code))
+}
+
+/// Whether the same message might be taken without its attachments.
+pub fn blames_files(error: &Error) -> bool {
+    // No permission, too large twice, a bad form, and blocked by the server's moderation.
+    const CODES: [isize; 6] = [50013, 40005, 50045, 50035, 200_000, 240_000];
+    codes(error).is_some_and(|(status, code)| status == 413 || CODES.contains(&code))
 }
 
 pub fn at_login(error: Error) -> anyhow::Error {
@@ -47,7 +62,7 @@ impl From<Error> for Failure {
             Error::Http(HttpError::UnsuccessfulRequest(response)) => {
                 match (response.status_code.as_u16(), response.error.code) {
                     (_, 10003) => Self::ChannelGone,
-                    (_, 10008) => Self::MessageGone,
+                    (_, 10008) => Self::Posted,
                     // A refused token ends the process by way of the gateway, and the message must outlive that.
                     (401 | 408 | 429 | 500.., _) => Self::Passing(reason),
                     (_, code) if SLOW_DOWN.contains(&code) => Self::Passing(reason),

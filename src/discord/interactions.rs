@@ -10,7 +10,7 @@ use serenity::all::{
 };
 use serenity::builder::Builder;
 
-use super::failure::describe;
+use super::failure::{codes, describe};
 use super::{Link, render};
 use crate::campaign::request::{Caller, Refused, Reply, Request, Response, refuse};
 use crate::engine::map::Map;
@@ -64,6 +64,19 @@ fn caller(
         bot_lacks: needed.into_iter().filter(|&(permission, _)| lacks(permission)).map(|(_, name)| name).collect(),
         bot_wants: wanted.into_iter().filter(|&(permission, _)| lacks(permission)).map(|(_, why)| why).collect(),
     }
+}
+
+/// Tries a reply again after a fault that may pass, within the three seconds that an acknowledgement has.
+async fn persist<T, F: Future<Output = serenity::Result<T>>>(send: impl Fn() -> F) -> serenity::Result<T> {
+    for wait in [100, 600] {
+        match send().await {
+            Err(error) if matches!(error, serenity::Error::Http(_)) && codes(&error).is_none_or(|it| it.0 >= 500) => {
+                tokio::time::sleep(Duration::from_millis(wait)).await;
+            }
+            sent => return sent,
+        }
+    }
+    send().await
 }
 
 /// Buttons, menus and forms are routed by their ids, which outlive a restart as a collector would not.
@@ -183,7 +196,9 @@ impl<'a> Exchange<'a> {
     }
 
     async fn acknowledge(&self, ack: Ack) -> serenity::Result<()> {
-        ack.execute(&self.http, (self.id, self.token)).await
+        const ALREADY: isize = 40060;
+        let sent = persist(|| ack.clone().execute(&self.http, (self.id, self.token))).await;
+        sent.or_else(|error| if matches!(codes(&error), Some((_, ALREADY))) { Ok(()) } else { Err(error) })
     }
 
     /// A deferral fixes the reply's privacy, so it is always private.
@@ -226,10 +241,9 @@ impl<'a> Exchange<'a> {
         for part in parts {
             let body = CreateInteractionResponseFollowup::new().content(&part.text).components(render::rows(&part));
             let body = body.allowed_mentions(render::mentions(&part)).ephemeral(hidden);
-            body.add_files(self.link.enclosure(&part).await)
-                .add_files(self.link.easel.for_reply(self.caller.user, &part, &map).await)
-                .execute(&self.http, (None, self.token))
-                .await?;
+            let body = body.add_files(self.link.enclosure(&part).await);
+            let body = body.add_files(self.link.easel.for_reply(self.caller.user, &part, &map).await);
+            persist(|| body.clone().execute(&self.http, (None, self.token))).await?;
         }
         Ok(())
     }
@@ -242,7 +256,7 @@ impl<'a> Exchange<'a> {
         attachments.extend(self.link.enclosure(message).await);
         let bare = (!attachments.is_empty()).then(|| body.clone().clear_attachments());
         let whole = body.attachments(attachments.into_iter().fold(EditAttachments::new(), EditAttachments::add));
-        match (whole.execute(&self.http, self.token).await, bare) {
+        match (persist(|| whole.clone().execute(&self.http, self.token)).await, bare) {
             (Err(error), Some(bare)) => {
                 tracing::warn!("a reply's attachment was not sent: {}", describe(&error));
                 bare.execute(&self.http, self.token).await.map(drop)

@@ -1,6 +1,6 @@
 //! What each realm has in sight, and what it remembers of the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,17 +33,44 @@ impl Trace {
     }
 }
 
+/// The territories that are in sight, as a mark for each of the map's.
+pub(super) struct Seen(Vec<bool>);
+
+impl Seen {
+    pub fn all(state: &State) -> Self {
+        Self(vec![true; state.world.lands.len()])
+    }
+
+    pub fn none(state: &State) -> Self {
+        Self(vec![false; state.world.lands.len()])
+    }
+
+    fn add(&mut self, at: TerritoryId) {
+        self.0[at.index()] = true;
+    }
+
+    pub fn contains(&self, at: TerritoryId) -> bool {
+        self.0[at.index()]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = TerritoryId> + '_ {
+        self.0.iter().zip(0..).filter(|(seen, _)| **seen).map(|(_, index)| TerritoryId(index))
+    }
+}
+
 /// The territories in and next to a realm's own and allied territories and forces, and one further from a lookout.
-pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> BTreeSet<TerritoryId> {
-    let (world, mut seen) = (&state.world, BTreeSet::new());
+pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> Seen {
+    let (world, mut seen) = (&state.world, Seen::none(state));
     for &friend in std::iter::once(&realm).chain(&world[realm].allies) {
-        let lands = world.lands_of(friend).map(|(at, _)| at);
-        seen.extend(rules.mechanics.active().flat_map(|mechanic| mechanic.watches(rules, state, friend)));
-        let lookouts = rules.mechanics.active().flat_map(|mechanic| mechanic.lookouts(state, friend));
-        let lands = lands.chain(lookouts.flat_map(|at| rules.map.neighbours(at)));
-        for post in lands.chain(world.forces_of(friend).filter_map(Force::at)) {
-            seen.insert(post);
-            seen.extend(rules.map.neighbours(post));
+        let mut posts: Vec<_> = world.lands_of(friend).map(|(at, _)| at).collect();
+        posts.extend(world.forces_of(friend).filter_map(Force::at));
+        for mechanic in rules.mechanics.active() {
+            mechanic.watches(rules, state, friend).into_iter().for_each(|at| seen.add(at));
+            mechanic.lookouts(state, friend).into_iter().for_each(|at| posts.extend(rules.map.neighbours(at)));
+        }
+        for post in posts {
+            seen.add(post);
+            rules.map.neighbours(post).for_each(|near| seen.add(near));
         }
     }
     seen
@@ -51,23 +78,28 @@ pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> BTreeSet<Te
 
 pub(super) fn remember(rules: &Rules, state: &mut State) {
     if rules.fog != Fog::Open {
+        let traces = traces(state);
         for realm in state.world.living() {
-            note(state, realm, &sight(rules, state, realm));
+            note(state, realm, &sight(rules, state, realm), &traces);
         }
     }
 }
 
 /// A realm sees one territory as it is now, as when it loses it.
 pub(super) fn glimpse(state: &mut State, realm: RealmId, at: TerritoryId) {
-    note(state, realm, &BTreeSet::from([at]));
+    let mut seen = Seen::none(state);
+    seen.add(at);
+    note(state, realm, &seen, &traces(state));
 }
 
-fn note(state: &mut State, realm: RealmId, seen: &BTreeSet<TerritoryId>) {
+fn traces(state: &State) -> Vec<(ForceId, Trace)> {
+    state.world.forces.values().filter_map(|force| Some((force.id, Trace::of(force, state.turn)?))).collect()
+}
+
+fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trace)]) {
     let (world, turn) = (&state.world, state.turn);
     let knowledge = &mut state.knowledge[realm.index()];
-    knowledge.lands.extend(seen.iter().map(|&at| (at, (turn, world[at]))));
-    knowledge.forces.retain(|id, trace| !seen.contains(&trace.at) && !world[id.realm].out);
-    let foreign = world.forces.values().filter(|force| force.id.realm != realm);
-    let traces = foreign.filter_map(|force| Some((force.id, Trace::of(force, turn)?)));
-    knowledge.forces.extend(traces.filter(|(_, trace)| seen.contains(&trace.at)));
+    knowledge.lands.extend(seen.iter().map(|at| (at, (turn, world[at]))));
+    knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);
+    knowledge.forces.extend(traces.iter().copied().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm));
 }

@@ -10,7 +10,7 @@ use super::battle::{Battle, Effect, Outcome, Side, Stake};
 use super::club::Noticeboard;
 use super::decisions::Decision;
 use super::ids::{BattleId, ForceId, ForceKind, RealmId, TerritoryId};
-use super::knowledge::{self, Trace};
+use super::knowledge::{self, Seen, Trace};
 use super::mechanics::economy::EconomyNote;
 use super::mechanics::empire::EmpireNote;
 use super::mechanics::hardship::HardshipNote;
@@ -180,9 +180,9 @@ impl View {
             purse: realm.map(|realm| world[realm].purse.clone()).unwrap_or_default(),
         };
         let seen = match realm {
-            _ if fog == Fog::Open => rules.map.ids().collect(),
+            _ if fog == Fog::Open => Seen::all(state),
             Some(realm) => knowledge::sight(rules, state, realm),
-            None => BTreeSet::new(),
+            None => Seen::none(state),
         };
         if let Some(realm) = realm {
             view.add_memories(state, realm, &seen);
@@ -228,13 +228,13 @@ impl View {
         self.club.frozen.contains(&at) || self[at].owner.is_some_and(sheltered)
     }
 
-    fn add_memories(&mut self, state: &State, realm: RealmId, seen: &BTreeSet<TerritoryId>) {
+    fn add_memories(&mut self, state: &State, realm: RealmId, seen: &Seen) {
         let knowledge = &state.knowledge[realm.index()];
         for (at, &(turn, land)) in &knowledge.lands {
             self.lands[at.index()] = land;
             self.sight[at.index()] = Sight::Remembered(turn);
         }
-        let unseen = knowledge.forces.iter().filter(|(_, trace)| !seen.contains(&trace.at));
+        let unseen = knowledge.forces.iter().filter(|(_, trace)| !seen.contains(trace.at));
         self.sightings.extend(unseen.map(|(&id, trace)| Sighting::of(id, trace, Some(trace.turn), None)));
     }
 
@@ -248,13 +248,13 @@ impl View {
         }
     }
 
-    fn add_sight(&mut self, rules: &Rules, state: &State, seen: &BTreeSet<TerritoryId>, fog: Fog) {
-        for &at in seen {
+    fn add_sight(&mut self, rules: &Rules, state: &State, seen: &Seen, fog: Fog) {
+        for at in seen.iter() {
             self.lands[at.index()] = state.world[at];
             self.sight[at.index()] = Sight::Now;
         }
         for force in state.world.forces.values().filter(|force| Some(force.id.realm) != self.realm) {
-            if let Some(trace) = Trace::of(force, state.turn).filter(|trace| seen.contains(&trace.at)) {
+            if let Some(trace) = Trace::of(force, state.turn).filter(|trace| seen.contains(trace.at)) {
                 let points = (fog == Fog::Open && (force.id.is_banner() || force.points > 0))
                     .then(|| total(&rules.strength(state, force.id)));
                 self.sightings.push(Sighting::of(force.id, &trace, None, points));
@@ -266,6 +266,7 @@ impl View {
     fn add_owners(&mut self, rules: &Rules, state: &State, fog: Fog) {
         for (id, standing) in state.world.realm_ids().zip(&mut self.realms) {
             standing.lands = (fog != Fog::Blind || Some(id) == self.realm).then_some(0);
+            standing.score = standing.lands.map(|_| state.club.board.score(rules, id));
         }
         for (known, land) in self.lands.iter_mut().zip(&state.world.lands) {
             if let Some(count) = land.owner.and_then(|owner| self.realms[owner.index()].lands.as_mut()) {
@@ -279,12 +280,9 @@ impl View {
                 let public = |&kind: &Settlement| kind == Settlement::Capital || rules.book.known_settlements;
                 known.settlement = land.settlement.filter(public).or(known.settlement);
             }
-        }
-        for (realm, standing) in state.world.realm_ids().zip(&mut self.realms) {
-            standing.score = standing.lands.map(|_| {
-                rules.score(self.lands.iter().filter(|land| land.owner == Some(realm)))
-                    + state.club.board.score(rules, realm)
-            });
+            if let Some(score) = known.owner.and_then(|owner| self.realms[owner.index()].score.as_mut()) {
+                *score += rules.score(std::iter::once(&*known));
+            }
         }
     }
 

@@ -83,7 +83,9 @@ impl Voice<'_> {
             format!("**{}.** {summary}", self.scenario_title(battle)),
             bullets(armies),
             stack(brief.effects.iter().map(|effect| self.effect(effect))),
-            bullets(brief.forces.iter().flat_map(|&force| self.reminders(force))),
+            bullets(
+                brief.forces.iter().flat_map(|&force| self.reserve(force).into_iter().chain(self.reminders(force))),
+            ),
             self.objectives(battle, brief).unwrap_or_default(),
             stack(stakes),
         ])

@@ -52,6 +52,7 @@ impl Voice<'_> {
             tokens: own.chain(foreign).collect(),
             arrows: arrows.collect(),
             season: economy::date(self.rules, view.turn).map(|date| season(date.season)),
+            bonuses: ["resources", "reinforcements"].into_iter().any(|name| self.rules.mechanics.has(name)),
             grid: false,
         }
     }

@@ -40,7 +40,7 @@ impl Voice<'_> {
     }
 
     pub(super) fn game_question(&self) -> String {
-        "Which battle do you want to play on the table this turn? I fight the others by the odds, and any that your \
+        "Which battle do you want to play on the table this turn? I fight the others with dice, and any that your \
          opponent has no time for."
             .into()
     }

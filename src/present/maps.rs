@@ -45,7 +45,7 @@ pub fn bare(map: &Map, title: &str, subtitle: &str) -> Scene {
 
 /// All that a map's file says, for its author. Each start is shown as a capital.
 pub fn preview(map: &Map, title: &str) -> Scene {
-    let mut scene = Scene { grid: true, ..bare(map, title, "Preview") };
+    let mut scene = Scene { grid: true, bonuses: true, ..bare(map, title, "Preview") };
     let sites = [
         (Trait::Settlement, Site::Settlement),
         (Trait::City, Site::City),

@@ -6,6 +6,7 @@ use super::{Voice, reference, settlement_name};
 use crate::engine::decisions::Word;
 use crate::engine::ids::{ForceId, TerritoryId};
 use crate::engine::map::Trait;
+use crate::engine::mechanics::empire::theatres;
 use crate::engine::mechanics::routes;
 use crate::engine::names::Miss;
 use crate::engine::notation::Slip;
@@ -153,6 +154,11 @@ impl Voice<'_> {
         }
     }
 
+    /// An order that may make no sense from where its force now is.
+    pub fn withdrawn(&self, force: ForceId, order: Order) -> String {
+        format!("**{}**: {}", self.force(force), self.bare_order(order))
+    }
+
     pub fn warning(&self, warning: Warning) -> String {
         let text = match warning {
             Warning::Blocked { force, by, at } => {
@@ -210,7 +216,13 @@ impl Voice<'_> {
             Slip::OutOfReach { force, verb, to, could } => {
                 let places = list(could.iter().flatten().map(|&to| self.place(to)), "or");
                 let (name, wanted) = (self.force(*force), self.bare_order(Order { to: *to, ..Order::new(*verb) }));
-                match to {
+                let from = self.view.force(*force).and_then(|own| own.force.at());
+                let closed = |to| from.is_some_and(|from| theatres::parts(self.rules, self.view, from, to));
+                match *to {
+                    Some(to) if closed(to) => format!(
+                        "{name} cannot {wanted}: that border is closed until each theatre has its victor. It can reach \
+                         {places}."
+                    ),
                     None => format!("Say where {name} should {}: {places}.", verb.id()),
                     Some(_) if places.is_empty() => {
                         format!("{name} can {} only where it stands. Name no place.", verb.id())

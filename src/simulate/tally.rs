@@ -18,8 +18,10 @@ pub struct Tally {
     pub turns: u64,
     /// Holds included.
     pub orders: u64,
-    /// Those that people would fight on a table.
+    /// On land, raids included.
     pub battles: u64,
+    /// Those that people would be asked to play. The rules have the bot fight the others.
+    pub table_games: u64,
     pub sea_battles: u64,
     pub wins_by_seat: Vec<u32>,
     /// By temper, or `random`.
@@ -39,6 +41,7 @@ pub struct Record {
 impl Tally {
     /// Plays a game to its end, or through `last_turn`, and counts it.
     pub fn play(&mut self, mut game: Game, last_turn: u32) -> Result<(), Refusal> {
+        let (mut decided, mut bouts_at_sea) = (0, 0);
         while game.state.victory.is_none() && game.state.turn <= last_turn {
             for input in game.awaited() {
                 if let Input::Close(_) = input {
@@ -46,14 +49,20 @@ impl Tally {
                     self.orders += game.state.world.forces.values().filter(|force| force.at().is_some()).count() as u64;
                 }
                 for event in game.apply(&input)?.0 {
-                    self.battles += u64::from(matches!(event.fact, Fact::BattleAnnounced(_)));
-                    self.sea_battles += u64::from(match event.fact {
-                        Fact::Empire(EmpireFact::Bout { bout, .. }) => bout.at_sea && event.to == Some(bout.sides[0]),
-                        fact => matches!(fact, Fact::SeaBattleHeard { .. }),
-                    });
+                    match event.fact {
+                        Fact::BattleAnnounced(_) => self.table_games += 1,
+                        Fact::BattleDecided { .. } => decided += 1,
+                        Fact::SeaBattleHeard { .. } => self.sea_battles += 1,
+                        Fact::Empire(EmpireFact::Bout { bout, .. }) if event.to == Some(bout.sides[0]) => {
+                            bouts_at_sea += u64::from(bout.at_sea);
+                        }
+                        _ => {}
+                    }
                 }
             }
         }
+        self.battles += decided - bouts_at_sea;
+        self.sea_battles += bouts_at_sea;
         self.games += 1;
         self.resolve_seconds += game.resolving.as_secs_f64();
         self.wins_by_seat.resize(game.players.len(), 0);
@@ -82,6 +91,7 @@ impl fmt::Display for Tally {
         }
         let (land, sea) = (ratio(self.battles, self.turns), ratio(self.sea_battles, self.turns));
         writeln!(f, "Battles a turn  {land:.2} on land, {sea:.2} at sea")?;
+        writeln!(f, "Table games     {:.2} a turn", ratio(self.table_games, self.turns))?;
         writeln!(f, "Orders a turn   {:.1}", ratio(self.orders, self.turns))?;
         writeln!(f, "\nWins by seat")?;
         let all: u64 = self.wins_by_seat.iter().copied().map(u64::from).sum();

@@ -34,10 +34,18 @@ pub struct Report {
 }
 
 impl Store {
-    /// The letters from and to a realm, oldest first.
-    pub async fn letters(&self, id: i64, realm: Option<u8>) -> Result<Vec<Letter>> {
-        let sql = "SELECT * FROM letters WHERE campaign = ? AND ? IN (sender, recipient) ORDER BY id";
-        Ok(query_as(sql).bind(id).bind(realm).fetch_all(&self.readers).await?)
+    /// The last so many letters that a realm has sent to each other one, and has had from it, oldest first.
+    pub async fn letters(&self, id: i64, realm: Option<u8>, realms: usize, most: usize) -> Result<Vec<Letter>> {
+        let sql = "WITH RECURSIVE others (other) AS (SELECT 0 UNION ALL SELECT other + 1 FROM others LIMIT ?3),
+                pairs (author, reader) AS (SELECT ?2, other FROM others UNION ALL SELECT other, ?2 FROM others)
+            SELECT l.* FROM pairs CROSS JOIN letters l ON l.id IN (
+                SELECT id FROM letters INDEXED BY letters_by_pair
+                WHERE campaign = ?1 AND sender = author AND recipient = reader AND (sender = ?2 OR arrives <=
+                    (SELECT turn FROM steps WHERE campaign = ?1 AND NOT undone ORDER BY id DESC LIMIT 1))
+                ORDER BY id DESC LIMIT ?4)
+            ORDER BY l.id";
+        let letters = query_as(sql).bind(id).bind(realm).bind(realms as i64).bind(most as i64);
+        Ok(letters.fetch_all(&self.readers).await?)
     }
 
     /// The public's reports and a realm's own, for a turn or else for the last that has any.

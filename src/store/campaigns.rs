@@ -71,6 +71,8 @@ pub struct Changes {
     /// In place of the present ones.
     pub members: Option<Vec<Member>>,
     pub charter: Option<Charter>,
+    /// Sets the alarm even if the campaign was halted.
+    pub resumes: bool,
     /// Marks the steps from this one on as undone, and drops the messages that are still owed about them.
     pub undo_from: Option<i64>,
     pub steps: Vec<Step>,
@@ -142,12 +144,12 @@ impl Store {
         let sql = "INSERT INTO campaigns (id, revision, record, guild, channel, name, status, deadline, alarm)
             VALUES (?1, ?2 + 1, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
             ON CONFLICT (id) DO UPDATE SET revision = ?2 + 1, record = ?3, guild = ?4, channel = ?5, name = ?6,
-                status = ?7, deadline = ?8, alarm = ?9
+                status = ?7, deadline = ?8, alarm = iif(halted AND NOT ?10, NULL, ?9), halted = halted AND NOT ?10
             WHERE revision = ?2";
         let save = query(sql).bind(header.id).bind(header.revision).bind(&header.record);
         let save = save.bind(header.guild as i64).bind(header.channel as i64).bind(&header.name).bind(header.status);
         let [deadline, alarm] = [header.deadline, header.alarm].map(|at| at.map(|at| at.timestamp_millis()));
-        let saved = save.bind(deadline).bind(alarm).execute(&mut *write).await?;
+        let saved = save.bind(deadline).bind(alarm).bind(changes.resumes).execute(&mut *write).await?;
         ensure!(saved.rows_affected() == 1, "campaign {} changed while a step was being worked out", header.id);
         save_settings(&mut write, header, changes).await?;
         super::archive::append(&mut write, header, changes).await?;
@@ -185,7 +187,10 @@ impl Store {
     /// Stops the clock of a campaign that cannot be read or stepped, and owes an address one message about it.
     pub async fn halt(&self, id: i64, address: &str, message: &str, now: DateTime<Utc>) -> Result<()> {
         let mut write = self.write().await?;
-        query("UPDATE campaigns SET alarm = NULL, deadline = NULL WHERE id = ?").bind(id).execute(&mut *write).await?;
+        query("UPDATE campaigns SET alarm = NULL, deadline = NULL, halted = 1 WHERE id = ?")
+            .bind(id)
+            .execute(&mut *write)
+            .await?;
         super::outbox::owe(&mut write, id, 0, now, address, message).await?;
         Ok(write.commit().await?)
     }

@@ -114,7 +114,7 @@ impl Campaign {
         if self.record.realm_of(user).is_some() {
             return refuse("You have your seat. `/realm` shows what is yours to do.");
         } else if self.record.status == Status::Running {
-            self.may_seat(Guest { user, admin: caller.admin, bot: false })?;
+            self.may_seat(Guest { user, admin: caller.admin, bot: false }, realm)?;
         }
         let seat = &mut self.record.seats[realm.index()];
         seat.players.push(user);

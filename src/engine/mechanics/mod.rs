@@ -32,6 +32,8 @@ mod support;
 pub mod troops;
 mod withdrawal;
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::hooks::{Forecast, Leg, Mechanic, Odds, TableUse};
@@ -42,6 +44,19 @@ use super::rulebook::Rules;
 use super::view::View;
 use super::world::Land;
 
+type Lookup = fn(&Mechanics) -> Option<&dyn Mechanic>;
+
+/// Where a rulebook's own mechanics are. Every query asks each of them, and they are few of all that there are.
+#[derive(Clone, Debug, Default, Eq)]
+struct Present(OnceLock<Vec<(&'static str, Lookup)>>);
+
+/// It follows from the settings beside it.
+impl PartialEq for Present {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 macro_rules! registry {
     ($($id:literal $name:ident: $settings:ty,)*) => {
         /// A rulebook's `[mechanics.*]` tables.
@@ -49,19 +64,18 @@ macro_rules! registry {
         #[serde(deny_unknown_fields)]
         pub struct Mechanics {
             $(#[serde(rename = $id)] $name: Option<$settings>,)*
+            #[serde(skip)]
+            present: Present,
         }
 
         impl Mechanics {
-            pub(super) fn named(&self) -> impl Iterator<Item = (&'static str, &dyn Mechanic)> {
-                [$(self.$name.as_ref().map(|settings| ($id, settings as &dyn Mechanic)),)*]
-                    .into_iter()
-                    .flatten()
-            }
+            const ALL: &[(&str, Lookup)] = &[$(($id, |all| Some(all.$name.as_ref()?)),)*];
 
             pub(super) fn remove(&mut self, name: &str) {
                 $(if name == $id {
                     self.$name = None;
                 })*
+                self.present = Present::default();
             }
         }
     };
@@ -162,6 +176,11 @@ registry! {
 }
 
 impl Mechanics {
+    pub(super) fn named(&self) -> impl Iterator<Item = (&'static str, &dyn Mechanic)> {
+        let present = || Self::ALL.iter().copied().filter(|(_, lookup)| lookup(self).is_some()).collect();
+        self.present.0.get_or_init(present).iter().filter_map(|&(name, lookup)| Some((name, lookup(self)?)))
+    }
+
     pub(super) fn active(&self) -> impl Iterator<Item = &dyn Mechanic> {
         self.named().map(|(_, mechanic)| mechanic)
     }

@@ -171,6 +171,11 @@ impl StandIn {
         self.shared.write(|world| world.posts_to_fail = count);
     }
 
+    /// The next `count` answers to interactions are refused with a 503.
+    pub fn fail_replies(&self, count: u32) {
+        self.shared.write(|world| world.traffic.replies_to_fail = count);
+    }
+
     /// The next `count` channel messages are stored, but answered with a 502.
     pub fn lose_responses(&self, count: u32) {
         self.shared.write(|world| world.responses_to_lose = count);

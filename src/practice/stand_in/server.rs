@@ -58,7 +58,7 @@ async fn rest(State(shared): State<Arc<Shared>>, request: Request) -> Response {
         let answer = || answer(world, call, &format!("{method} {path}"));
         match verdict {
             Verdict::Pass(headers) => Some((headers, answer()).into_response()),
-            Verdict::Limit(response) => Some(response),
+            Verdict::Refuse(response) => Some(response),
             Verdict::Hang => Some(answer()).filter(|response| !response.status().is_success()),
         }
     });

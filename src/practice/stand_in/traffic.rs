@@ -53,6 +53,8 @@ pub struct Traffic {
     pub posts_to_limit: u32,
     /// Channel messages that are to be stored, and never answered.
     pub posts_to_hang: u32,
+    /// Answers to interactions that are to get a 503.
+    pub replies_to_fail: u32,
     /// When each bucket is filled again, and what is left in it.
     buckets: BTreeMap<String, (Instant, u32)>,
 }
@@ -62,7 +64,7 @@ pub enum Verdict {
     /// With these headers on its response.
     Pass(HeaderMap),
     Hang,
-    Limit(Response),
+    Refuse(Response),
 }
 
 impl Traffic {
@@ -79,6 +81,8 @@ impl Traffic {
             if let Some((wait, None)) = self.rates.map(|rates| self.take("global", rates.global)) {
                 return self.limit(wait, "global");
             }
+        } else if spend(&mut self.replies_to_fail) {
+            return Verdict::Refuse(StatusCode::SERVICE_UNAVAILABLE.into_response());
         }
         if is_post && spend(&mut self.posts_to_limit) {
             return self.limit(Duration::from_millis(500), "shared");
@@ -118,7 +122,7 @@ impl Traffic {
             set(&mut headers, "x-ratelimit-global", true);
         }
         let body = json!({"message": "You are being rate limited.", "retry_after": seconds(wait), "global": global});
-        Verdict::Limit((StatusCode::TOO_MANY_REQUESTS, headers, Json(body)).into_response())
+        Verdict::Refuse((StatusCode::TOO_MANY_REQUESTS, headers, Json(body)).into_response())
     }
 }
 

@@ -171,8 +171,8 @@ pub fn keys(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Vec<(Group, String)>
         atlas.map.continents.iter().enumerate().filter(|_| atlas.outlines.is_some()).take(MOST_CONTINENTS)
     {
         let swatch = drawing("swatch").set("color", regions::terrain::continent_colour(n, scene.season));
-        let bonus =
-            Lettering::new(&format!("+{}", continent.bonus), Face::Sans).boxed(Vec2::ZERO, Vec2::new(28.0, 18.0));
+        let bonus = if scene.bonuses { format!("+{}", continent.bonus) } else { String::new() };
+        let bonus = Lettering::new(&bonus, Face::Sans).boxed(Vec2::ZERO, Vec2::new(28.0, 18.0));
         keys.push((Group::new().add(swatch).add(bonus.set("fill", INK)), continent.name.clone()));
     }
     keys

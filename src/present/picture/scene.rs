@@ -20,6 +20,9 @@ pub struct Scene {
     pub arrows: Vec<Arrow>,
     /// Tints the land.
     pub season: Option<Season>,
+    /// Whether the rules pay for holding a whole continent.
+    #[serde(default)]
+    pub bonuses: bool,
     /// Whether to rule it with the coordinates that its file uses.
     #[serde(default)]
     pub grid: bool,

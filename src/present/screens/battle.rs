@@ -26,7 +26,7 @@ impl Screens<'_> {
         let short = voice.rules.club.short_briefs
             || battle.brief.as_ref().is_some_and(|it| it.guest || it.stake == Stake::Raid);
         let brief = if short { voice.short_brief(battle) } else { voice.brief(battle) };
-        let unplayed = if self.heading.due.is_some() { " After that, the bot fights it by the odds." } else { "" };
+        let unplayed = if self.heading.due.is_some() { " After that, the bot fights it with dice." } else { "" };
         let text = stack([brief, voice.seasoning(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
         let extras = [
             self.button("Scenario rules", Action::Scenario(id)),

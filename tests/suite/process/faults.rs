@@ -49,6 +49,15 @@ async fn a_passing_fault_delays_a_message_but_never_loses_repeats_or_reorders_it
 }
 
 #[tokio::test]
+async fn a_reply_that_meets_a_passing_fault_is_sent_again() {
+    let club = Club::playing("", "").await;
+    club.discord.fail_replies(2);
+    club.send("Ysgard").await;
+    club.drained().await;
+    assert_eq!((times_seen(&club.red, "Sent to"), club.letters()), (1, vec!["Ysgard".into()]));
+}
+
+#[tokio::test]
 async fn rate_limit_headers_are_obeyed_and_a_global_limit_is_waited_out() {
     let club = Club::playing("", "").await;
     let second = Duration::from_secs(1);

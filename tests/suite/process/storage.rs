@@ -52,6 +52,8 @@ async fn a_damaged_campaign_is_halted_while_the_others_go_on() {
     assert!(club.log().contains("campaign 1: the stored state is damaged"), "{}", club.log());
 
     club.rows::<()>("UPDATE steps SET state = substr(state, 2) WHERE campaign = 1").await;
+    club.expect(&club.blue, "/orders hold force:1st Banner", "Saved").await;
+    assert_eq!(club.number("SELECT count(alarm) FROM campaigns").await, 1, "only an organiser starts its clock again");
     club.expect(&club.olive, "/gm resume", "running").await;
     assert_eq!(club.number("SELECT count(alarm) FROM campaigns").await, 2);
     assert!(club.sheet(&club.red).await.contains("1st Banner fortify"));

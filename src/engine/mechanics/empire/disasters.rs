@@ -99,7 +99,7 @@ impl Disasters {
             Card::Of(trouble, _) => self.strike(gm, trouble),
         };
         for realm in gm.state.world.living() {
-            let sees = |at| gm.rules.fog == Fog::Open || knowledge::sight(gm.rules, &gm.state, realm).contains(&at);
+            let sees = |at| gm.rules.fog == Fog::Open || knowledge::sight(gm.rules, &gm.state, realm).contains(at);
             if at.is_none_or(sees) {
                 gm.tell(realm, EmpireFact::Drew { card, at });
             }

@@ -13,7 +13,7 @@ mod province;
 pub mod quick;
 pub(super) mod sea;
 pub(super) mod supply_lines;
-pub(super) mod theatres;
+pub mod theatres;
 pub(super) mod units;
 pub(super) mod war;
 
@@ -24,7 +24,7 @@ pub use self::news::{EmpireFact, EmpireNote, EmpireQuestion, Toll};
 pub use self::objectives::Objective;
 pub use self::province::{Province, Tenure, Trouble};
 pub(in crate::engine) use self::units::tidy;
-pub use self::units::{Arm, TroopId, TroopType, add_units, count_arm, troop_types};
+pub use self::units::{Arm, TroopId, TroopType, add_units, count_arm, fielded, troop_types};
 use super::economy::{Season, date};
 use super::prelude::*;
 

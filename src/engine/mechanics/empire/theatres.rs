@@ -15,7 +15,7 @@ fn theatre(rules: &Rules, at: TerritoryId) -> Option<u8> {
 }
 
 /// Whether a realm knows that a border is closed.
-pub(super) fn parts(rules: &Rules, view: &View, from: TerritoryId, to: TerritoryId) -> bool {
+pub fn parts(rules: &Rules, view: &View, from: TerritoryId, to: TerritoryId) -> bool {
     notes(view).any(|note| *note == EmpireNote::Closed) && theatre(rules, from) != theatre(rules, to)
 }
 

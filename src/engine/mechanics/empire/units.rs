@@ -129,7 +129,7 @@ pub(super) fn room(rules: &Rules, force: &Force) -> u32 {
 }
 
 /// How many of so many units an army brings to a battle.
-pub(super) fn fielded(rules: &Rules, units: u32) -> u32 {
+pub fn fielded(rules: &Rules, units: u32) -> u32 {
     rules.mechanics.units.as_ref().and_then(|units| units.fields).map_or(units, |most| units.min(most.into()))
 }
 

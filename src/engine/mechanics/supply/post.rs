@@ -75,13 +75,13 @@ impl Mechanic for Post {
 fn meetings(rules: &Rules, state: &State, realm: RealmId) -> BTreeMap<RealmId, u32> {
     let (world, mut met) = (&state.world, state.mechanics.post.get(&realm).cloned().unwrap_or_default());
     let open = rules.fog == crate::engine::rulebook::Fog::Open;
-    let seen = if open { rules.map.ids().collect() } else { knowledge::sight(rules, state, realm) };
+    let seen = if open { knowledge::Seen::all(state) } else { knowledge::sight(rules, state, realm) };
     let steps = world[realm].capital.map(|capital| rules.map.steps_by_land(capital)).unwrap_or_default();
     let public = rules.fog != crate::engine::rulebook::Fog::Blind;
     let lands =
-        world.lands().filter(|(at, _)| public || seen.contains(at)).filter_map(|(at, land)| Some((land.owner?, at)));
+        world.lands().filter(|&(at, _)| public || seen.contains(at)).filter_map(|(at, land)| Some((land.owner?, at)));
     let forces =
-        world.forces.values().filter_map(|force| Some((force.id.realm, force.at().filter(|at| seen.contains(at))?)));
+        world.forces.values().filter_map(|force| Some((force.id.realm, force.at().filter(|&at| seen.contains(at))?)));
     for (other, at) in lands.chain(forces).filter(|&(other, _)| other != realm) {
         if let Some(&regions) = steps.get(&at) {
             met.entry(other).and_modify(|nearest| *nearest = regions.min(*nearest)).or_insert(regions);

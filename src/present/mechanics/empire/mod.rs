@@ -5,9 +5,9 @@ mod facts;
 mod orders;
 mod questions;
 
-use crate::engine::ids::TerritoryId;
+use crate::engine::ids::{ForceId, TerritoryId};
 use crate::engine::map::Trait;
-use crate::engine::mechanics::empire::{EmpireNote, Objective, Partner, Tenure, Trouble, troop_types};
+use crate::engine::mechanics::empire::{EmpireNote, Objective, Partner, Tenure, Trouble, fielded, troop_types};
 use crate::engine::world::Force;
 use crate::present::Voice;
 use crate::present::text::{count, escape, id, list, number};
@@ -46,6 +46,14 @@ impl Voice<'_> {
         } else {
             parts
         })
+    }
+
+    /// The part of an army that is more than it may bring to a battle.
+    pub(in crate::present) fn reserve(&self, force: ForceId) -> Option<String> {
+        let units = self.view.force(force).filter(|_| force.is_banner())?.force.points;
+        let (name, fielded) = (self.force(force), fielded(self.rules, units));
+        (units > fielded)
+            .then(|| format!("{name} fields {fielded}, and keeps {} in reserve.", self.size(units - fielded)))
     }
 
     /// What is known of a territory's tenure, wealth, garrison and troubles.

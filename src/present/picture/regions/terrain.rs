@@ -197,7 +197,7 @@ fn sea_routes(canvas: &mut Canvas, map: &Map, outlines: &Outlines) {
     }
 }
 
-/// Writes each continent's name and bonus in the open water nearest to it.
+/// Writes each continent's name in the open water nearest to it.
 fn continents(canvas: &mut Canvas, map: &Map, outlines: &Outlines, frame: &Frame) {
     let routes = outlines.routes.iter().flat_map(|route| spaced(&[route.from, route.to], 20.0));
     let mut taken: Vec<_> = outlines.regions.iter().flat_map(|region| &region.centres).copied().chain(routes).collect();
@@ -206,7 +206,7 @@ fn continents(canvas: &mut Canvas, map: &Map, outlines: &Outlines, frame: &Frame
         let land: Vec<_> = land.flat_map(|region| &region.centres).copied().collect();
         let middle = land.iter().sum::<Vec2>() / land.len() as f32;
         let title = Lettering::shortened(&continent.name, Face::Serif, 10.0);
-        let half = Vec2::new(title.width(34.0) / 2.0 + 26.0, 62.0);
+        let half = Vec2::new(title.width(34.0) / 2.0 + 26.0, 48.0);
         let mut spots: Vec<_> =
             (-16..=16).flat_map(|x| (-16..=16).map(move |y| Vec2::new(x as f32, y as f32))).collect();
         spots.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
@@ -216,9 +216,7 @@ fn continents(canvas: &mut Canvas, map: &Map, outlines: &Outlines, frame: &Frame
             beside && inside && !taken.iter().any(|&other| (other - *at).abs().cmplt(half).all())
         };
         let Some(at) = spots.into_iter().map(|step| middle + step * 30.0).find(free) else { continue };
-        haloed(canvas, title.centred(at - Vec2::Y * 6.0, 34.0), pale, dark);
-        let bonus = Lettering::new(&format!("+{}", continent.bonus), Face::Serif);
-        haloed(canvas, bonus.centred(at + Vec2::Y * 32.0, 34.0), pale, dark);
+        haloed(canvas, title.centred(at + Vec2::Y * 12.0, 34.0), pale, dark);
         taken.extend([-1.0, 0.0, 1.0].map(|side| at + Vec2::X * side * half.x));
     }
 }

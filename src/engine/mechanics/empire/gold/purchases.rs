@@ -81,12 +81,15 @@ impl Mechanic for Purchases {
         })
     }
 
-    /// Armies are filled up first, a new one is raised for every few territories, and what is left makes the largest
+    /// Escorts come first. Then armies are filled up, a new one is raised for every few territories, and what is left makes the largest
     /// larger still, where there is no limit. The next upkeep is kept in hand.
     fn counsel(&self, rules: &Rules, view: &View, sheet: &Sheet) -> Vec<Decree> {
         const LAND_PER_ARMY: usize = 4;
         let (wares, draft) = (self.wares(rules, view), draft_size(rules));
         let mut left = offers::left(rules, view, sheet).saturating_sub(upkeep::reserve(rules, view));
+        let mut wishes =
+            Vec::from_iter(escort(rules, view, &wares).filter(|&it| quoted(rules, view, listed(rules, it)) <= left));
+        left -= wishes.iter().map(|&it| quoted(rules, view, listed(rules, it))).sum::<u32>();
         let full = units::fielded(rules, largest(rules));
         let unbounded = full >= MOST / 2;
         let cheapest = troop_types(rules).filter(|(_, troop)| !troop.arm.floats()).min_by_key(|(_, troop)| troop.price);
@@ -101,7 +104,6 @@ impl Mechanic for Purchases {
             *count = if unbounded { draft } else { full }.saturating_sub(host.points).min(left / each);
             left -= *count * each;
         }
-        let mut wishes = Vec::new();
         let wanted = if unbounded { 1 } else { 2 } + own_lands(rules, view).count() / LAND_PER_ARMY;
         if armies(view).count() < wanted && wares.iter().any(|it| matches!(it.0, Edict::Raise { .. })) {
             let lot = quoted(rules, view, listed(rules, Edict::Raise { count: draft })).max(1);
@@ -201,6 +203,18 @@ impl Purchases {
         }
         wares
     }
+}
+
+/// With an enemy fleet in sight, a fleet at a yard wants a warship for every two transports.
+fn escort(rules: &Rules, view: &View, wares: &[(Edict, u32, u32)]) -> Option<Edict> {
+    view.sightings.iter().find(|seen| !seen.kind.marches() && !view.is_friend(seen.realm))?;
+    view.forces_on_map().find_map(|fleet| {
+        let at = fleet.afloat()?;
+        let [transports, warships] = [false, true].map(|armed| units::count_arm(rules, fleet, arm(armed)));
+        let count = (transports / 2).saturating_sub(warships).min(MOST);
+        let built_here = wares.iter().any(|ware| ware.0 == Edict::Launch { at, warships: true, count: 0 });
+        (built_here && count > 0).then_some(Edict::Launch { at, warships: true, count })
+    })
 }
 
 fn arm(warships: bool) -> Arm {
