@@ -23,7 +23,16 @@ fn against_resvg(criterion: &mut Criterion) {
         resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
         png(&pixels).unwrap()
     };
-    group.bench_function("as the bot draws it", |bencher| bencher.iter(|| draw(&map, &scene).unwrap()));
+    // No two pictures of a turn have the same reader, and the kept labels must not hide that.
+    let mut drawn = 0;
+    let mut next = || {
+        let mut scene = scene.clone();
+        drawn += 1;
+        scene.realms[0].name = format!("Redmarch {drawn}");
+        scene.realms[1].name = format!("Bluewater {drawn}");
+        scene
+    };
+    group.bench_function("as the bot draws it", |bencher| bencher.iter(|| draw(&map, &next()).unwrap()));
     group.bench_function("the same SVG afresh with resvg", |bencher| bencher.iter(afresh));
     group.finish();
 }

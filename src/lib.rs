@@ -10,6 +10,7 @@ mod discord;
 mod engine;
 mod files;
 mod lists;
+mod memory;
 mod practice;
 mod present;
 mod settings;

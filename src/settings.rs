@@ -49,6 +49,7 @@ pub struct Backups {
 pub struct Limits {
     pub campaigns_per_server: usize,
     pub campaigns: u32,
+    pub commands_at_once: std::num::NonZeroU16,
     /// For each person. 0 is no limit.
     pub commands_per_minute: u16,
     pub letters_per_minute: u16,

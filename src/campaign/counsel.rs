@@ -2,30 +2,27 @@
 
 use super::Campaign;
 use super::request::{Answer, refuse, say};
-use crate::engine::dice::{Dice, Key, Secret, Subject, Throw};
+use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
+use crate::engine::ruler::Counsel;
 use crate::engine::turn::Input;
 use crate::present::text::{bullets, escape, stack};
 
 const LONGEST_COURSE: usize = 300;
 
 impl Campaign {
-    /// A d6 picks one of two courses by odd or even, or one of three by thirds. It binds nobody, and goes in the diary.
+    /// A die picks one of two or three courses. It binds nobody, and goes in the diary.
     pub(super) fn take_counsel(&mut self, realm: RealmId, courses: &[String], luck: &Secret) -> Answer {
         let courses: Vec<_> = courses.iter().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
         if courses.iter().any(|course| !(1..=LONGEST_COURSE).contains(&course.chars().count())) {
             return refuse(format!("Write each course in 1 to {LONGEST_COURSE} characters."));
         }
-        let key = Key { turn: self.state.turn, purpose: "counsel".into(), subject: Subject::from(realm), count: 0 };
-        let die = luck.faces(&key, Throw::D6)[0] as usize;
-        let (faces, picked) = match courses.len() {
-            2 => (&["odd", "even"][..], (die + 1) % 2),
-            _ => (&["1-2", "3-4", "5-6"][..], (die - 1) / 2),
-        };
+        let counsel = Counsel::among(&self.rules, courses.len());
+        let (die, picked) = counsel.pick(self.state.turn, realm.into(), luck);
         let text = stack([
             "Your ruler weighed these courses:".into(),
-            bullets(faces.iter().zip(&courses).map(|(faces, course)| format!("{faces}: {}", escape(course)))),
-            format!("🎲 Rolled {die}: **{}**", escape(&courses[picked])),
+            bullets(courses.iter().enumerate().map(|(place, it)| format!("{}: {}", counsel.faces(place), escape(it)))),
+            format!("🎲 Rolled {}: **{}**", die.unwrap_or_default(), escape(&courses[picked])),
         ]);
         self.file_report(self.state.turn, Some(realm), text.clone());
         self.record.seats[realm.index()].course = Some(courses[picked].clone());

@@ -15,7 +15,10 @@ use crate::present::text::{bullets, count, escape, stack};
 /// Whether a file is meant as a map, or as a part of one.
 pub fn is_map(upload: &Upload) -> bool {
     let text = || crate::files::text(&upload.bytes).unwrap_or_default();
-    photo::is_picture(&upload.bytes) || is_sheet(upload, &text()) || file::is_map(&text())
+    photo::is_picture(&upload.bytes)
+        || (is_sheet(upload, "") && text().is_empty())
+        || sheet::is_sheet(&text())
+        || file::is_map(&text())
 }
 
 fn is_sheet(upload: &Upload, text: &str) -> bool {

@@ -56,7 +56,7 @@ const FINDS: [Find; 6] =
     [Find::RuinedCity, Find::WizardsTower, Find::DwarfMine, Find::MonsterLair, Find::Temple, Find::LizardSwamp];
 const WARNINGS: [&str; 7] = ["blocked", "rivals", "ally-there", "lifts-siege", "no-partner", "ungarrisoned", "fleeing"];
 const SIGHTS: [&str; 3] = ["now", "remembered", "never"];
-const EFFECTS: [&str; 4] = ["unit-short", "sealed", "missing", "faction"];
+const EFFECTS: [&str; 5] = ["unit-short", "sealed", "missing", "faction", "arms"];
 const SCENARIO: Shape = Shape::Word(|book| book.scenarios.keys().cloned().collect());
 const TEXTS: Shape = Shape::List(&Shape::Text);
 
@@ -321,7 +321,7 @@ fn effects(book: &Rulebook) -> Vec<String> {
 }
 
 fn effect(effect: &Effect) -> Value {
-    let [unit_short, sealed, missing, faction] = EFFECTS.map(Value::word);
+    let [unit_short, sealed, missing, faction, arms] = EFFECTS.map(Value::word);
     match effect {
         Effect::Text(id, _) => Value::word(id),
         Effect::Sealed(_) => sealed,
@@ -330,5 +330,6 @@ fn effect(effect: &Effect) -> Value {
         Effect::Rolled(roll) | Effect::Event(roll) => Value::word(&roll.outcome),
         Effect::Note(note) => Value::word(note),
         Effect::UnitShort => unit_short,
+        Effect::Arms(_) => arms,
     }
 }

@@ -90,7 +90,7 @@ impl Turn {
     fn dice_and_expectations(fields: &Fields, position: &Position) -> Self {
         let total = |name: &str, item: Node| match names::find(name, &position.rules.book.tables) {
             Ok(table) => item.number(table.dice.lowest()..=table.dice.highest()),
-            Err(_) => item.number(1..=i64::MAX),
+            Err(_) => item.number(-1000..=i64::MAX),
         };
         let dice = fields.entries("dice").into_iter().filter_map(|node| Cue::read(node, &position.cast, false, total));
         let answers = |key, may_repeat: bool| {

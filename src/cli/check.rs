@@ -58,11 +58,18 @@ const KINDS: &[Kind] = &[
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let file = open(&args.file)?;
+    if args.picture.is_some() {
+        return report(map(args, &file)?);
+    }
     let Some(kind) = KINDS.iter().find(|kind| (kind.recognises)(&file)) else {
         files::text(&file.bytes).context(file.name.clone())?;
         anyhow::bail!("{} is not {}", file.name, list(KINDS.iter().map(|kind| kind.name), "or"));
     };
-    match (kind.check)(args, &file)? {
+    report((kind.check)(args, &file)?)
+}
+
+fn report(verdict: Verdict) -> Result<ExitCode> {
+    match verdict {
         Ok(understood) => super::print(&lines(understood)),
         Err(faults) => {
             eprintln!("{}\n{} to mend.", faults.join("\n"), count(faults.len(), "fault"));

@@ -82,6 +82,7 @@ enum Command {
 
 /// Runs the `warcouncil` program with this process's arguments.
 pub fn main() -> ExitCode {
+    crate::memory::share_heaps();
     let Cli { config, command } = Cli::parse();
     let settings = || Settings::load(config.as_deref());
     let outcome = match command.unwrap_or(Command::Run) {

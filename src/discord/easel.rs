@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 
 use crate::campaign::throttle::Gates;
 use crate::engine::map::Map;
+use crate::memory::{self, cores};
 use crate::present::message::{Message, UserId};
 use crate::present::picture;
 
@@ -22,21 +23,9 @@ static PAINTERS: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
     painters.max_blocking_threads(cores()).thread_name("painter").thread_keep_alive(IDLE).on_thread_stop(tidy).build()
 });
 
-/// Drops the kept terrain, and gives back to the system what drawing used, which glibc would keep for ever.
 fn tidy() {
     picture::forget();
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: this is glibc's signature, and the call is sound with any argument, on any thread.
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    memory::release();
 }
 
 pub struct Easel {

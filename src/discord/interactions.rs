@@ -9,6 +9,7 @@ use serenity::all::{
     FullEvent, GuildId, Http, Interaction, InteractionId, Member, Permissions, User,
 };
 use serenity::builder::Builder;
+use tokio::sync::{RwLockReadGuard, SemaphorePermit};
 
 use super::failure::{codes, describe};
 use super::{Link, render};
@@ -24,6 +25,7 @@ const FIRST_WORD: Duration = Duration::from_secs(2);
 
 const FAULT: &str = "Something went wrong on my side, and nothing was changed. Try again in a minute. If it goes on, \
 tell whoever hosts the bot: its log has the cause.";
+const TOO_BUSY: &str = "I have too much to do just now, so I did not do that. Try again in a minute.";
 
 /// One interaction that is owed a reply.
 pub struct Exchange<'a> {
@@ -134,11 +136,20 @@ impl<'a> Exchange<'a> {
         Self { link, http: link.reply_client(), id: it.id, token: &it.token, caller, replaces: false }
     }
 
-    pub async fn answer(self, request: Request) {
+    /// The interaction's place among those in hand. Without one it has had all the answer that it gets.
+    async fn admit(&self) -> Option<(SemaphorePermit<'a>, RwLockReadGuard<'a, ()>)> {
         if !self.link.service.heeds(self.caller.user) {
-            return;
+            return None;
         }
-        let _busy = self.link.busy.read().await;
+        let Ok(place) = self.link.places.try_acquire() else {
+            self.apologise(TOO_BUSY).await;
+            return None;
+        };
+        Some((place, self.link.busy.read().await))
+    }
+
+    pub async fn answer(self, request: Request) {
+        let Some(_place) = self.admit().await else { return };
         let patience = if request.needs_first_word() { FIRST_WORD } else { PROMPT };
         let mut work = std::pin::pin!(self.work(request));
         let sent = match tokio::time::timeout(patience, &mut work).await {
@@ -153,10 +164,7 @@ impl<'a> Exchange<'a> {
 
     /// Acknowledges first, since the request has still to be fetched.
     pub async fn answer_later(self, request: impl Future<Output = Result<Request, Refused>>) {
-        if !self.link.service.heeds(self.caller.user) {
-            return;
-        }
-        let _busy = self.link.busy.read().await;
+        let Some(_place) = self.admit().await else { return };
         let sent = async {
             self.defer().await?;
             let response = match request.await {
@@ -185,7 +193,7 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    async fn apologise(self, why: &str) {
+    async fn apologise(&self, why: &str) {
         let sent = self.reply(refuse(why).into(), false).await;
         sent.unwrap_or_else(|error| tracing::warn!("a reply was not sent: {}", describe(&error)));
     }

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serenity::all::{ApplicationId, BotGateway, ClientBuilder, Command, GatewayIntents, Http, Permissions, UserId};
-use tokio::sync::{Mutex, RwLock, oneshot};
+use tokio::sync::{Mutex, RwLock, Semaphore, oneshot};
 use tokio::task::JoinHandle;
 
 use self::easel::Easel;
@@ -48,6 +48,8 @@ pub struct Link {
     porter: Porter,
     /// Read while an interaction is handled, so that writing waits for all of them.
     busy: RwLock<()>,
+    /// A place for each interaction that may be in hand at once.
+    places: Semaphore,
 }
 
 pub struct Gateway {
@@ -114,6 +116,7 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
         easel: Easel::new(settings.blank_maps),
         porter: Porter::new(settings)?,
         busy: RwLock::default(),
+        places: Semaphore::new(settings.limits.commands_at_once.get().into()),
     });
     let (ready, connected) = oneshot::channel();
     let options = poise::FrameworkOptions {

@@ -77,6 +77,8 @@ pub struct Side {
 pub enum Effect {
     Rolled(Rolled),
     UnitShort,
+    /// What its armies are made of, by the rulebook's types of unit.
+    Arms(Vec<(String, u32)>),
     /// From a club's own table, in the rulebook's words.
     Note(String),
     /// A roll that is about the battle rather than about one side.

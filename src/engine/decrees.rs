@@ -66,6 +66,7 @@ pub enum Group {
     Building,
     Spies,
     Prisoners,
+    Tactics,
     Treaties,
 }
 
@@ -156,6 +157,7 @@ impl Group {
             Self::Building => "Building",
             Self::Spies => "Spies",
             Self::Prisoners => "Prisoners",
+            Self::Tactics => "Quick battles",
             Self::Treaties => "Treaties",
         }
     }

@@ -141,6 +141,12 @@ impl Gm<'_> {
         (self.rules.fog != Fog::Blind).then_some(at)
     }
 
+    /// Who hears how a quick battle went. Under blind fog, whoever commands the neutrals must not learn where it was.
+    pub fn witnesses(&self, battle: &Battle) -> Vec<RealmId> {
+        let told = |&realm: &RealmId| battle.side(realm).is_some() || self.rules.fog != Fog::Blind;
+        battle.players().into_iter().filter(told).collect()
+    }
+
     /// Runs the task once every open question and battle is settled.
     pub fn then(&mut self, task: impl Into<Task>) {
         self.state.agenda.push(task.into());
@@ -329,7 +335,8 @@ impl Gm<'_> {
             commander: None,
             effects: Vec::new(),
         };
-        if battle.wants_a_commander() {
+        // Nobody is called to a table to play neutrals against the computer.
+        if battle.wants_a_commander() && !battle.players().iter().all(|realm| self.state.club.absent.contains(realm)) {
             let mut uninvolved = self.state.world.living();
             uninvolved.retain(|&realm| battle.side(realm).is_none() && !self.state.club.absent.contains(&realm));
             battle.commander = self.pick("commander", at, &uninvolved);

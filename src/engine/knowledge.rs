@@ -99,7 +99,12 @@ fn traces(state: &State) -> Vec<(ForceId, Trace)> {
 fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trace)]) {
     let (world, turn) = (&state.world, state.turn);
     let knowledge = &mut state.knowledge[realm.index()];
-    knowledge.lands.extend(seen.iter().map(|at| (at, (turn, world[at]))));
+    // Most of what is in sight was seen before, and a walk through it is quicker than a search for each.
+    let mut fresh = Seen(seen.0.clone());
+    for (&at, memory) in knowledge.lands.iter_mut().filter(|(at, _)| seen.contains(**at)) {
+        (*memory, fresh.0[at.index()]) = ((turn, world[at]), false);
+    }
+    knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
     knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);
     knowledge.forces.extend(traces.iter().copied().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm));
 }

@@ -66,7 +66,7 @@ pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
         account.chances.clear();
         account.win.iter_mut().for_each(|(_, fell, _)| *fell = 0);
     }
-    for realm in battle.players().into_iter().filter(|&realm| battle.side(realm).is_some()) {
+    for realm in gm.witnesses(battle) {
         gm.tell(realm, Fact::QuickBattle { at: battle.at, account: account.clone() });
     }
     verdict

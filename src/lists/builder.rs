@@ -1,7 +1,8 @@
 //! Old World Builder's text: a title, `++ Sections [500 pts] ++`, and units with their options listed under them.
 
-use super::{Entry, Found, is_points, meanings, whole};
+use super::{Entry, Found, counted, is_points, meanings, price};
 use crate::engine::names::fold;
+use crate::engine::roster::is_wizard;
 
 /// What stands before `[120 pts]`, and the points.
 fn priced(line: &str) -> Option<(&str, u32)> {
@@ -9,7 +10,7 @@ fn priced(line: &str) -> Option<(&str, u32)> {
         let inside = line[at + 1..].split_once(']')?.0.trim();
         let (figure, word) = inside.split_at(inside.find(char::is_alphabetic)?);
         let name = line[..at].trim_matches(|c: char| c.is_whitespace() || "+#*=-•".contains(c));
-        Some((name, whole(figure.trim()).filter(|_| is_points(word))?))
+        Some((name, price(figure.trim()).filter(|_| is_points(word))?))
     })
 }
 
@@ -34,11 +35,21 @@ pub(super) fn read(text: &str) -> Option<Found> {
     let mut found = Found { stated: lines[..body].iter().find_map(|line| Some(priced(line)?.1)), ..Found::default() };
     let mut section = Vec::new();
     for (number, &line) in (1..).zip(&lines).skip(body).take_while(|(_, line)| !is_rule(line, '-')) {
-        let is_option = line.starts_with(['-', '•', '(']) || line.starts_with("* ");
+        let is_option = line.starts_with(['-', '•', '(']) || line.starts_with("* ") || line.starts_with(". ");
         match (priced(line), found.entries.last_mut()) {
             _ if is_section(line) => section = meanings(line),
-            (_, Some(unit)) if is_option => unit.words.extend(line.split(',').filter_map(option)),
-            (Some((name, points)), _) => found.entries.push(unit(number, name, points, &section)),
+            (priced, Some(unit)) if is_option => {
+                unit.words.extend(line.split(',').filter_map(option));
+                // BattleScribe and New Recruit list a unit's models under it, each type with its price.
+                let models = priced.filter(|_| !line.starts_with('-') && !unit.is_character());
+                unit.models =
+                    unit.models.max(models.map_or(1, |(name, _)| counted(name.trim_start_matches(['.', ' '])).0));
+            }
+            (Some((name, points)), _) => {
+                let options = line.split_once("]:").into_iter().flat_map(|(_, options)| options.split(','));
+                let words = section.iter().cloned().chain(options.filter_map(option)).collect();
+                found.entries.push(unit(number, name, points, words));
+            }
             (None, _) if line.split(|c: char| !c.is_alphabetic()).any(is_points) => {
                 found.faults.push(format!("Line {number}: write its points in brackets, as in `Archers [90 pts]`."));
             }
@@ -48,16 +59,13 @@ pub(super) fn read(text: &str) -> Option<Found> {
     Some(found).filter(|found| !found.entries.is_empty())
 }
 
-fn unit(line: usize, name: &str, points: u32, section: &[String]) -> Entry {
-    let counted = name.split_once(' ').and_then(|(count, rest)| Some((whole(count.trim_end_matches('x'))?, rest)));
-    let (models, name) = counted.unwrap_or((1, name));
-    Entry { place: format!("Line {line}"), name: name.into(), models, points, words: section.into() }
-        .alone_if_character()
+fn unit(line: usize, name: &str, points: u32, words: Vec<String>) -> Entry {
+    let (models, name) = counted(name);
+    Entry { place: format!("Line {line}"), name: name.into(), models, points, words }.alone_if_character()
 }
 
 /// The few options that the campaign's rules care about.
 fn option(text: &str) -> Option<String> {
-    let folded = fold(text);
-    let is_wizard = folded.contains("level") && folded.contains("wizard");
-    ["general", "scouts"].into_iter().find(|word| folded == *word).or(is_wizard.then_some("wizard")).map(String::from)
+    let named = ["general", "scouts"].into_iter().find(|word| fold(text) == *word);
+    named.or(is_wizard(text).then_some("wizard")).map(String::from)
 }

@@ -84,8 +84,15 @@ pub fn read_text(text: &str) -> Result<List, Faults> {
     let text = if is_run_on { text.replace(';', "\n") } else { text };
     match sheet::read(&text).or_else(|| builder::read(&text)) {
         Some(found) => found.finish(),
-        None => Ok(List { units: roster::parse(&text)?, notes: Vec::new() }),
+        None => roster::parse(&text).map(|units| List { notes: Vec::from_iter(doubt(&units)), units }),
     }
+}
+
+/// A title with the army's size reads just like a unit.
+fn doubt(units: &[Unit]) -> Option<String> {
+    let (first, rest) = units.split_first().filter(|(first, _)| first.models == 1 && !first.is_character())?;
+    let note = format!("“{}” costs as much as all the rest. If it is a title, take that line out.", first.name);
+    (rest.len() > 1 && first.points >= roster::total(rest)).then_some(note)
 }
 
 fn too_large() -> String {
@@ -99,6 +106,18 @@ fn whole(text: &str) -> Option<u32> {
     let sound = groups[1..].iter().all(|group| group.len() == 3);
     let digits = groups.concat();
     digits.parse().ok().filter(|_| sound && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// A price, in which half a point rounds up.
+fn price(text: &str) -> Option<u32> {
+    let half = [".5", ".50", ",5", ",50"].iter().find_map(|end| text.strip_suffix(end));
+    whole(half.unwrap_or(text))?.checked_add(half.is_some().into())
+}
+
+/// `30x Spearmen` as its models and its name.
+fn counted(name: &str) -> (u32, &str) {
+    let counted = name.split_once(' ').and_then(|(count, rest)| Some((whole(count.trim_end_matches('x'))?, rest)));
+    counted.unwrap_or((1, name))
 }
 
 /// Whether a word names points, in one of the builders' languages.
@@ -129,6 +148,10 @@ fn meanings(label: &str) -> Vec<String> {
 }
 
 impl Entry {
+    fn is_character(&self) -> bool {
+        self.words.iter().any(|word| word == "lord" || word == "hero")
+    }
+
     /// A builder counts a character's mount or retinue as models, and the rules do not.
     fn alone_if_character(mut self) -> Self {
         if let Some(role) = ["lord", "hero"].into_iter().find(|role| self.words.iter().any(|word| word == role)) {

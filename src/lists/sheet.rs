@@ -1,21 +1,25 @@
 //! A spreadsheet saved as CSV, with a header that names its columns.
 
-use super::{Entry, Found, is_points, whole};
+use super::{Entry, Found, counted, is_points, meanings, price, whole};
 use crate::engine::names::fold;
+use crate::engine::roster::is_total;
 use crate::present::text::clip;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
     Name,
     Points,
+    /// Beside it, the points are for one model.
+    Total,
     Models,
     /// Its cells are parts of a typed line, after this word.
     Words(&'static str),
 }
 
-const COLUMNS: [(Column, &str); 8] = [
+const COLUMNS: [(Column, &str); 9] = [
     (Column::Name, "name unit units unitname regiment"),
-    (Column::Points, "points pts cost pointscost totalpoints"),
+    (Column::Points, "points pts cost pointscost"),
+    (Column::Total, "total totalpoints totalpts totalcost"),
     (Column::Models, "models size count number qty quantity unitsize"),
     (Column::Words(""), "role category slot kind type trooptype tags notes"),
     (Column::Words("min"), "min minimum minsize minimumsize"),
@@ -50,7 +54,11 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
 fn header(text: &str) -> Option<(u8, usize, Vec<Option<Column>>)> {
     b",;\t|".iter().find_map(|&delimiter| {
         rows(text, delimiter).take(MOST_ABOVE).enumerate().find_map(|(above, (_, cells))| {
-            let columns: Vec<_> = cells.iter().map(|cell| column(cell)).collect();
+            let mut columns: Vec<_> = cells.iter().map(|cell| column(cell)).collect();
+            if let Some(total) = columns.iter().position(|&it| it == Some(Column::Total)) {
+                columns.iter_mut().for_each(|it| *it = it.filter(|&it| it != Column::Points));
+                columns[total] = Some(Column::Points);
+            }
             let whole = [Column::Name, Column::Points].iter().all(|&needed| columns.contains(&Some(needed)));
             whole.then_some((delimiter, above, columns))
         })
@@ -64,38 +72,48 @@ pub fn is_sheet(text: &str) -> bool {
 /// `None` if the text has no header.
 pub(super) fn read(text: &str) -> Option<Found> {
     let (delimiter, above, columns) = header(text)?;
-    let mut found = Found::default();
+    let (mut found, mut section) = (Found::default(), Vec::new());
     for (line, cells) in rows(text, delimiter).skip(above + 1) {
         let filled = || columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
         let cell = |wanted| filled().find(|(column, _)| **column == Some(wanted)).map(|(_, cell)| cell.as_str());
         let name = cell(Column::Name).unwrap_or_default();
         let mut fault = |why: String| found.faults.push(format!("Line {line}, “{}”: {why}.", clip(name, 40)));
         let is_remark = cells[0].starts_with('#') || cells.iter().all(|cell| fold(cell).is_empty());
-        if is_remark || cell(Column::Points).is_some_and(|cell| column(cell) == Some(Column::Points)) {
+        if is_remark || cell(Column::Points).is_some_and(|cell| column(cell).is_some()) {
+            continue;
+        } else if filled().count() == 1 && cell(Column::Points).is_none() && !meanings(&cells.concat()).is_empty() {
+            section = meanings(&cells.concat());
             continue;
         } else if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
             fault("it has more cells than the header. Put a cell that has a comma in quotes".into());
             continue;
         }
-        let mut figure = |what: &str, cell: &str| {
+        let mut figure = |what: &str, read: fn(&str) -> Option<u32>, cell: &str| {
             let (digits, word) = cell.split_at(cell.find(char::is_alphabetic).unwrap_or(cell.len()));
-            let read = whole(digits.trim()).filter(|_| word.is_empty() || is_points(word));
+            let read = read(digits.trim()).filter(|_| word.is_empty() || is_points(word));
             read.or_else(|| {
                 fault(format!("its {what} are “{}”. Write a whole number", clip(cell, 20)));
                 None
             })
         };
-        let points = figure("points", cell(Column::Points).unwrap_or_default());
-        let models = cell(Column::Models).map_or(Some(1), |cell| figure("models", cell));
-        if cells.iter().any(|cell| ["total", "totals", "sum", "grandtotal"].contains(&fold(cell).as_str())) {
-            found.stated = points;
+        let points = figure("points", price, cell(Column::Points).unwrap_or_default());
+        let (models, name) = cell(Column::Models)
+            .map_or_else(|| (Some(counted(name).0), counted(name).1), |cell| (figure("models", whole, cell), name));
+        if let Some(sum) = cells.iter().find(|cell| is_total(cell)) {
+            found.stated = points.filter(|_| fold(sum) != "subtotal").or(found.stated);
         } else if let (Some(points), Some(models)) = (points, models) {
             let words = filled().flat_map(|(column, cell)| match column {
                 Some(Column::Words(word)) => cell.split([',', ';']).map(|part| words(word, part.trim())).collect(),
                 _ => Vec::new(),
             });
             let (place, name) = (format!("Line {line}"), name.into());
-            found.entries.push(Entry { place, name, models, points, words: words.collect() });
+            found.entries.push(Entry {
+                place,
+                name,
+                models,
+                points,
+                words: section.iter().cloned().chain(words).collect(),
+            });
         }
     }
     Some(found)

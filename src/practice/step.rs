@@ -154,8 +154,11 @@ impl Reader {
     }
 
     fn add_server(&mut self, rest: &str) -> Result<Step, String> {
-        let names: Vec<_> =
-            rest.split([' ', '\t', ',']).filter(|name| !name.is_empty()).map(str::to_lowercase).collect();
+        let names: Vec<_> = rest
+            .split(|c: char| c.is_whitespace() || c == ',')
+            .filter(|name| !name.is_empty())
+            .map(str::to_lowercase)
+            .collect();
         let [name, owner, others @ ..] = &names[..] else {
             return Err(usage("server club olive red blue", "its name, its owner, then the other people"));
         };

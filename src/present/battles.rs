@@ -113,6 +113,7 @@ impl Voice<'_> {
             Effect::Faction(Some(realm)) => format!("They use the faction of {}.", self.realm(*realm)),
             Effect::Faction(None) => "They use any faction but their commander's own.".into(),
             Effect::Note(note) => format!("📜 {}", reference::expand(self.rules, note)),
+            Effect::Arms(units) => format!("In the field: {}.", self.units(units)),
             Effect::UnitShort => "Fights one unit short, as it was scouting.".into(),
         }
     }

@@ -57,9 +57,10 @@ impl Voice<'_> {
                 format!("No answer came{}, so the default stood: {choice}.", self.at(subject.at))
             }
             Fact::Withdrew { force, at } => format!("{} went behind the walls of {}.", name(force), place(at)),
-            Fact::SiegeBegan { at, besieger, owner } if self.is_reader(*besieger) => {
-                format!("You laid siege to {} walls at {}.", self.whose(*owner), place(at))
-            }
+            Fact::SiegeBegan { at, besieger, owner } if self.is_reader(*besieger) => match *owner {
+                crate::engine::ids::RealmId::NEUTRAL => format!("You laid siege to {}.", place(at)),
+                owner => format!("You laid siege to {} walls at {}.", self.whose(owner), place(at)),
+            },
             Fact::SiegeBegan { at, besieger, .. } => {
                 format!("**{} laid siege to {}.**", self.realm(*besieger), place(at))
             }

@@ -48,8 +48,9 @@ impl Voice<'_> {
     /// "1st Banner at C4, 4,300 points".
     pub fn muster(&self, own: &OwnForce) -> String {
         let points = Some(total(&own.strength)).filter(|&points| points > 0);
-        let points =
-            points.map(|points| format!(", {}", self.size_of(own.force.id.is_banner(), points))).unwrap_or_default();
+        let ships = self.make_up(&own.force).filter(|_| !own.force.id.is_banner());
+        let points = ships.or(points.map(|points| self.size_of(own.force.id.is_banner(), points)));
+        let points = points.map(|points| format!(", {points}")).unwrap_or_default();
         format!("**{}** {}{points}", self.force(own.force.id), self.whereabouts(own))
     }
 

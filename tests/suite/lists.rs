@@ -74,13 +74,48 @@ fn a_sheet_is_read_by_its_header() {
     for text in [SHEET, &SHEET.replace(',', ";"), &SHEET.replace(',', "\t").replace("Thorn\t", "Thorn,"), &titled] {
         assert_eq!(read(text), wanted);
     }
-    let faulty = "name,points,models\n\nOgres,12.5,3\nWolves,60,many\nKnights,1,200,5\nHorde,900,5000";
+    let faulty = "name,points,models\n\nOgres,12.3,3\nWolves,60,many\nKnights,1,200,5\nHorde,900,5000";
     let faults = lists::read(faulty.as_bytes()).unwrap_err();
-    let wanted = [(3, "its points are “12.5”"), (4, "its models are “many”"), (5, "more cells"), (6, "1000 models")];
+    let wanted = [(3, "its points are “12.3”"), (4, "its models are “many”"), (5, "more cells"), (6, "1000 models")];
     assert_eq!(faults.len(), wanted.len(), "{faults:?}");
     for (fault, (line, why)) in faults.iter().zip(wanted) {
         assert!(fault.starts_with(&format!("Line {line},")) && fault.contains(why), "{fault}");
     }
+}
+
+#[test]
+fn figures_and_totals_are_read_as_people_write_them() {
+    let goblins = "21x Goblins, core, 53 pts";
+    let knights = "10x Knights, core, 1200 pts";
+    let spearmen = "30x Spearmen, core, 300 pts";
+    let cases = [
+        ("21 Goblins, core, 52.5 pts", goblins),
+        ("21 Goblins, core, 52,5 pts", goblins),
+        ("21 Goblins 52.50pts", goblins),
+        ("Unit,Models,Points\nGoblins,21,52.5", goblins),
+        ("10 Knights, 1,200", knights),
+        ("10 Knights 1.200 pts", knights),
+        ("10 Knights 1 200 pts", knights),
+        ("Knights, 10 models, points: 1,200", knights),
+        ("Knights,10,1200", knights),
+        ("Knights,5,200", "5x Knights, core, 200 pts"),
+        ("Knights,20,80 pts", "20x Knights, core, 80 pts"),
+        ("30 Spearmen, shields (30 pts), 300 pts", spearmen),
+        ("30 Spearmen @ 10 pts = 300 pts", spearmen),
+        ("1) 30 Spearmen, 300 pts\nSubtotal: 300\nTotal points 300", spearmen),
+        ("Unit,Models,Cost,Total Points\nSpearmen,30,10,300", spearmen),
+        ("Unit,Qty,Points (each),Total\nSpearmen,30,10,300\nSubtotal,,,300\nTotal points,,,300", spearmen),
+        ("Unit,Points\n30 Spearmen,300", spearmen),
+        ("+ Core [300pts] +\nSpearmen [300pts]: Musician [10pts]\n. 30x Spearman [290pts]", spearmen),
+        ("Unit,Models,Points\nCharacters,,\nKarl,1,160", "Karl, hero, 160 pts"),
+        ("## Characters [160 pts]\nKarl [160 pts]: Sword, General", "Karl, hero, 160 pts, general"),
+        ("Total Carnage, rare, 200 pts", "Total Carnage, rare, 200 pts"),
+        ("Seer, level 2 wizard, 135 pts", "Seer, hero, 135 pts, wizard"),
+    ];
+    for (typed, wanted) in cases {
+        assert_eq!(read(typed), wanted, "{typed}");
+    }
+    assert!(read("River Guard - 500 pts\nKarl, lord, 300 pts\n20 Spearmen, 180 pts").contains("If it is a title"));
 }
 
 #[test]

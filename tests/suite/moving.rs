@@ -68,7 +68,7 @@ fn changes_are_refused_or_tamed(sound: &str) {
         ("/map/territories/0/cells", json!([[30_000, 0]]), "cannot be drawn"),
         ("/state/world/lands", json!([]), "does not match its map"),
         ("/state/world/realms/0/allies", json!([7]), "no seat"),
-        ("/state/mechanics/levies", json!({ "9999": "0b1" }), ""),
+        ("/state/mechanics/levies", json!({ "0": { "9999": "0b1" } }), "not on the map"),
         ("/state/world/realms/0/purse/balance", json!(4_000_000_000_u32), "too large"),
         ("/state/knowledge", json!([]), "broke down"),
         ("/state/stage", json!("Engage"), "broke down"),

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use clap::Parser;
-use warcouncil::internals::engine::dice::Secret;
+use warcouncil::internals::engine::dice::{Dice, Key, Secret, Throw};
 use warcouncil::internals::engine::ids::RealmId;
+use warcouncil::internals::engine::mechanics::empire::EmpireNote;
 use warcouncil::internals::engine::offers;
 use warcouncil::internals::engine::orders::{Instruction, Sheet};
-use warcouncil::internals::engine::rulebook::{BUILT_IN, Rulebook, Variant, built_in};
-use warcouncil::internals::engine::ruler::{Ruler, Temper};
+use warcouncil::internals::engine::rulebook::{BUILT_IN, Rulebook, Rules, Variant, built_in};
+use warcouncil::internals::engine::ruler::{Counsel, Ruler, Temper};
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::turn::Input;
+use warcouncil::internals::engine::view::Note;
 use warcouncil::internals::present::Voice;
 use warcouncil::internals::simulate::game::{Game, Player};
 use warcouncil::internals::simulate::{Args, Tally};
@@ -83,6 +85,62 @@ fn a_player_is_shown_the_courses_that_a_ruler_would_roll_for() {
         courses.starts_with("**1st Banner**\n- 1-2: conquer ") && courses.contains("\n- 5-6: make for "),
         "{courses}"
     );
+}
+
+#[test]
+fn the_counsel_die_picks_by_odd_or_even_or_by_the_rulebooks_table() {
+    struct Shows(u64);
+    impl Dice for Shows {
+        fn faces(&self, _: &Key, _: Throw) -> Vec<u64> {
+            vec![self.0]
+        }
+    }
+    let bold = "[tables.counsel]\ndice = 'd6'\nrows = [{ min = 1, max = 5, outcome = 'first', text = 'war' }, \
+        { min = 6, max = 6, outcome = 'third', text = 'peace' }]";
+    for (extends, changes, courses, wanted) in [
+        ("nations", "", 1, [0; 6]),
+        ("nations", "", 2, [0, 1, 0, 1, 0, 1]),
+        ("nations", "", 3, [0, 0, 1, 1, 2, 2]),
+        ("banners", "", 3, [0, 0, 1, 1, 2, 2]),
+        ("nations", bold, 3, [0, 0, 0, 0, 0, 2]),
+    ] {
+        let book = Rulebook::parse(&format!("extends = '{extends}'\n{changes}")).unwrap();
+        let rules = Rules::new(book, Default::default(), &Variant::default());
+        let picks =
+            [1, 2, 3, 4, 5, 6].map(|face| Counsel::among(&rules, courses).pick(1, RealmId(0).into(), &Shows(face)));
+        assert_eq!(picks.map(|(_, picked)| picked), wanted, "{extends}, {courses} courses");
+        assert!(picks.iter().all(|(roll, _)| roll.is_some() == (courses > 1)));
+    }
+}
+
+#[test]
+fn a_new_ruler_draws_up_every_course_afresh() {
+    let mut game =
+        Game::new(&Rulebook::parse("extends = 'ancients'").unwrap(), &Variant::default(), 2, 0, Secret::from_seed(1));
+    let mut ruler = Ruler::new(Temper::Moderate);
+    ruler.orders(&game.rules, &game.view(RealmId(0)), &game.whim);
+    game.state.turn += 1;
+    let begun = |notes: &[Note]| {
+        let (mut ruler, mut view) = (ruler.clone(), game.view(RealmId(0)));
+        view.notes.extend_from_slice(notes);
+        ruler.orders(&game.rules, &view, &game.whim);
+        let stored = serde_json::to_value(ruler).unwrap();
+        Vec::from_iter(stored["courses"].as_object().unwrap().values().map(|course| course["since"].as_u64().unwrap()))
+    };
+    assert_eq!([begun(&[]), begun(&[EmpireNote::NewRuler.into()])], [[1], [2]]);
+}
+
+#[test]
+fn the_napoleonic_rulebooks_say_how_many_may_play() {
+    let players = ["napoleonic", "napoleonic-continents"]
+        .map(|name| Rulebook::parse(built_in(name).unwrap().1).unwrap().players());
+    assert_eq!(players, [2..=6, 4..=6]);
+}
+
+#[test]
+fn four_in_a_club_have_two_battles_a_turn() {
+    let tally = simulate("--rulebook club --players 4 --games 2").unwrap();
+    assert!(tally.battles >= 2 * tally.turns && tally.table_games > tally.turns, "{tally}");
 }
 
 #[test]

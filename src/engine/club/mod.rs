@@ -41,6 +41,7 @@ pub struct Club {
     pub assaults: bool,
     /// A battle at so many to one is a quick battle unless someone asks to play it. With 0 none is.
     pub hopeless: u8,
+    /// A brief gives only the opponent, the totals, the stakes and one twist.
     pub short_briefs: bool,
     /// The most, in percent, by which an army may outpoint its opponent on the table. With 0 there is no cap.
     pub lead_cap: u16,
@@ -52,9 +53,11 @@ pub struct Club {
     pub second_chance: bool,
     /// The last turn is one game for everyone.
     pub finale: bool,
+    /// What games add to a realm's score in the standings, with `league` on.
     pub scores: Scores,
-    /// Each brief names one of each, if there are any.
+    /// Each brief names one of these, if there are any.
     pub missions: Vec<String>,
+    /// With `short-briefs` on, each battle on the table draws one of these lines for its brief.
     pub twists: Vec<String>,
     /// The raid and the finale, which rulebooks lack.
     pub scenarios: BTreeMap<String, Scenario>,
@@ -64,7 +67,9 @@ pub struct Club {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Scores {
+    /// For each game played on the table. Quick battles do not count.
     pub played: u8,
+    /// On top of that, for each game won.
     pub won: u8,
     /// On top of those, for each player on the finale's winning side.
     pub finale: u8,

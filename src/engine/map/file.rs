@@ -79,8 +79,7 @@ struct Ground {
 
 /// Reads a map, or gives its faults in the order of their lines.
 pub fn read(text: &str) -> Result<Map, Vec<Fault>> {
-    // TOML does not take a lone CR for the end of a line.
-    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = &crate::engine::rulebook::pasted(text);
     Draft::of(text, |draft| {
         let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
         let mut reader = Reader { text, breaks, draft };

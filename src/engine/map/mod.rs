@@ -8,11 +8,11 @@ pub mod generate;
 mod grid;
 pub mod sheet;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Index;
 use std::sync::Arc;
 
-use pathfinding::prelude::{bfs_reach, dijkstra_reach};
+use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
 
 pub use self::draft::{Fault, TERRAINS, TRAITS, word};
@@ -217,8 +217,24 @@ impl Map {
 
     /// How many steps by land each territory is from one, for those that can be reached.
     pub fn steps_by_land(&self, from: TerritoryId) -> BTreeMap<TerritoryId, u32> {
-        let reached = dijkstra_reach(&from, |&at| self.land_neighbours(at).map(|to| (to, 1)));
-        reached.map(|step| (step.node, step.total_cost)).collect()
+        self.outward(from).collect()
+    }
+
+    /// The same, nearest first, and only as far as is asked.
+    pub fn outward(&self, from: TerritoryId) -> impl Iterator<Item = (TerritoryId, u32)> + '_ {
+        let mut steps = vec![None; self.territories.len()];
+        steps[from.index()] = Some(0);
+        let mut queue = VecDeque::from([from]);
+        std::iter::from_fn(move || {
+            let at = queue.pop_front()?;
+            let far = steps[at.index()]?;
+            queue.extend(self.land_neighbours(at).filter(|to| {
+                let new = steps[to.index()].is_none();
+                steps[to.index()].get_or_insert(far + 1);
+                new
+            }));
+            Some((at, far))
+        })
     }
 
     /// The kind of border between two territories, if they touch.

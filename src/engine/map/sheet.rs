@@ -31,14 +31,15 @@ enum Column {
 }
 
 #[rustfmt::skip]
-const COLUMNS: [(&str, Column); 20] = {
+const COLUMNS: [(&str, Column); 24] = {
     use Column::*;
     [
         ("name", Name), ("neighbours", Neighbours), ("terrain", Terrain), ("settlement", Settlement),
         ("traits", Traits), ("x", X), ("y", Y), ("position", Position), ("start", Start), ("continent", Continent),
         ("bonus", Bonus), ("territory", Name), ("territory name", Name), ("province", Name), ("neighbors", Neighbours),
         ("borders", Neighbours), ("adjacent", Neighbours), ("adjacent to", Neighbours), ("connections", Neighbours),
-        ("capital", Start),
+        ("capital", Start), ("region", Name), ("terrain type", Terrain), ("start position", Start),
+        ("starting position", Start),
     ]
 };
 
@@ -150,8 +151,11 @@ fn rows(draft: &mut Draft, text: &str) -> Option<Vec<Row>> {
     for (n, heading) in headings.iter().enumerate().take(200) {
         // Other columns are the club's own notes, unless one is a slip for a column that is missing.
         let missing = COLUMNS.iter().filter(|(_, column)| !columns.contains(&Some(*column)));
-        let mut slips =
-            missing.filter(|(word, _)| word.len() > 3 && strsim::osa_distance(word, &fold(&shown(heading))) == 1);
+        let typed = fold(&shown(heading));
+        let mut slips = missing.filter(|&&(word, column)| {
+            let optional = matches!(column, Column::Terrain | Column::Settlement | Column::Start | Column::Continent);
+            word.len() > 3 && (strsim::osa_distance(word, &typed) == 1 || (optional && typed.starts_with(word)))
+        });
         if columns[n].is_some() && columns[..n].contains(&columns[n]) {
             draft.fault(top, format!("`{}` repeats an earlier column; rename or delete one", shown(heading)));
         } else if let (None, Some((word, _))) = (columns[n], slips.next()) {

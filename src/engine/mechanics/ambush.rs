@@ -16,7 +16,9 @@ const SCENARIOS: [&str; 3] = ["route-ambush", "night-ambush", field::MEETING];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Ambush {
+    /// Whether a forest gives cover for an ambush.
     forest: bool,
+    /// The terrains that give cover, with or without a forest.
     terrains: Vec<Terrain>,
 }
 

@@ -6,6 +6,7 @@ use super::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Encounter {
+    /// Whether the attackers fall back after a drawn battle, or every side stays in the region.
     after_a_draw: Draw,
 }
 

@@ -35,8 +35,11 @@ const FINDS: [(Find, &str, [&str; 3]); 6] = [
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Exploration {
+    /// What mercenaries add to their finder, and what a hex of allies such as dwarves sends as a levy.
     troops: Figure,
+    /// What a wizard's tower sends as a levy, while the realm that won him over owns it.
     wizard: Figure,
+    /// What a dragon adds to the banner that it joins.
     dragon: Figure,
 }
 

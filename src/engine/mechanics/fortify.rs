@@ -18,6 +18,7 @@ use crate::engine::world::Force;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Fortify {
+    /// Added to a fortified banner that defends its position.
     bonus: Figure,
 }
 

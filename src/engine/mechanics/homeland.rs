@@ -15,7 +15,9 @@ use crate::engine::world::{Land, Settlement};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Homeland {
+    /// The banners that each realm starts with: one in the capital, then at most one in each hex round it.
     banners: u8,
+    /// The table that rolls the settlement of a hex round a capital. A terrain with none is barren.
     tables: SettlementTables,
 }
 
@@ -47,6 +49,10 @@ impl SettlementTables {
 }
 
 impl Mechanic for Homeland {
+    fn fault(&self) -> Option<String> {
+        (self.banners > 7).then(|| "has at most 7 `banners`: one in the capital, and one in each hex next to it".into())
+    }
+
     fn tables(&self) -> Vec<TableUse> {
         self.tables.uses()
     }

@@ -19,13 +19,16 @@ use crate::engine::world::{Force, Settlement};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Levies {
+    /// What a city or a captured capital sends. A realm's own capital sends nothing.
     city: Figure,
+    /// What a fortress, castle or fort sends.
     fortress: Figure,
+    /// What a village or a plain settlement sends.
     village: Figure,
 }
 
-/// The banner that each territory's troops serve with.
-pub(super) type Ledger = BTreeMap<TerritoryId, ForceId>;
+/// For each realm, the banner that each territory's troops serve with.
+pub(super) type Ledger = BTreeMap<RealmId, BTreeMap<TerritoryId, ForceId>>;
 
 impl Mechanic for Levies {
     fn decree_verbs(&self) -> &'static [&'static str] {
@@ -43,8 +46,10 @@ impl Mechanic for Levies {
         match stage {
             Stage::Prepare => reassign(gm),
             Stage::Open => {
-                let mut ledger = gm.state.mechanics.levies.clone();
-                ledger.retain(|&from, &mut banner| troops(gm.rules, &gm.state, from, banner).is_some());
+                let mut ledger = std::mem::take(&mut gm.state.mechanics.levies);
+                for own in ledger.values_mut() {
+                    own.retain(|&from, &mut banner| troops(gm.rules, &gm.state, from, banner).is_some());
+                }
                 gm.state.mechanics.levies = ledger;
                 gm.state.world.living().into_iter().for_each(|realm| assign_new(gm, realm));
             }
@@ -53,7 +58,8 @@ impl Mechanic for Levies {
     }
 
     fn strength(&self, rules: &Rules, state: &State, banner: ForceId) -> Vec<Contribution> {
-        let assigned = state.mechanics.levies.iter().filter(|(_, serves)| **serves == banner);
+        let assigned =
+            state.mechanics.levies.get(&banner.realm).into_iter().flatten().filter(|(_, serves)| **serves == banner);
         assigned.filter_map(|(&from, _)| troops(rules, state, from, banner)).collect()
     }
 
@@ -90,7 +96,7 @@ fn reassign(gm: &mut Gm) {
 }
 
 fn assign(gm: &mut Gm, from: TerritoryId, force: ForceId) {
-    gm.state.mechanics.levies.insert(from, force);
+    gm.state.mechanics.levies.entry(force.realm).or_default().insert(from, force);
     if let Some(troops) = troops(gm.rules, &gm.state, from, force) {
         gm.tell(force.realm, Fact::Joined { force, troops });
     }
@@ -98,7 +104,8 @@ fn assign(gm: &mut Gm, from: TerritoryId, force: ForceId) {
 
 /// New troops join the weakest banner, the largest contingent first.
 fn assign_new(gm: &mut Gm, realm: RealmId) {
-    let idle = gm.state.world.lands_of(realm).filter(|(at, _)| !gm.state.mechanics.levies.contains_key(at));
+    let serving = gm.state.mechanics.levies.get(&realm);
+    let idle = gm.state.world.lands_of(realm).filter(|(at, _)| serving.is_none_or(|it| !it.contains_key(at)));
     let mut idle: Vec<_> =
         idle.filter_map(|(at, _)| Some((Reverse(levy(gm.rules, &gm.state, at)?.points), at))).collect();
     idle.sort();

@@ -119,7 +119,8 @@ impl Task {
 /// The default is a friendly hex, and of those the nearest to the capital.
 fn ask(gm: &mut Gm, force: ForceId, exits: &[TerritoryId]) -> DecisionId {
     let world = &gm.state.world;
-    let steps = world[force.realm].capital.map(|capital| gm.rules.map.steps_by_land(capital)).unwrap_or_default();
+    let outward = world[force.realm].capital.into_iter().flat_map(|capital| gm.rules.map.outward(capital));
+    let steps: BTreeMap<_, _> = outward.filter(|(at, _)| exits.contains(at)).take(exits.len()).collect();
     let rank = |to| (!world.friendly_land(force.realm, to), steps.get(&to).copied().unwrap_or(u32::MAX));
     let ranked: Vec<_> = exits.iter().map(|&to| (to, rank(to))).collect();
     let subject = Subject { at: world[force].at(), ..force.into() };

@@ -21,6 +21,7 @@ use crate::engine::world::{Force, Place, Settlement};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Scouting {
+    /// The table that rolls the settlement of a newly explored hex. A terrain with none is barren.
     tables: SettlementTables,
 }
 

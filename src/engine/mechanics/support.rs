@@ -18,6 +18,7 @@ use crate::engine::world::{Force, World};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Support {
+    /// What each supporting banner adds to its side.
     points: Figure,
 }
 

@@ -3,13 +3,14 @@
 //! A force's points are the truth, and its roster accounts for as many of them as the player has listed. The rest are
 //! unlisted troops, which every rule treats in lots. A force of counted units is one whose roster is complete.
 
+mod figures;
 mod parse;
 mod revise;
 mod troops;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use parse::{MOST_CHARACTERS, MOST_UNITS, parse, write};
+pub use parse::{MOST_CHARACTERS, MOST_UNITS, is_total, is_wizard, parse, write};
 pub use revise::{budget, faults};
 pub(super) use revise::{rename, set};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Army lists as people type them, a unit on each line. docs/rosters.md has the forms.
 
-use super::{Kind, Role, Tag, Unit};
+use super::{Kind, Role, Tag, Unit, figures};
 use crate::engine::ids::UnitId;
 use crate::engine::names::fold;
 
@@ -90,13 +90,14 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
         lines.filter(|(_, line)| !line.starts_with("```") || line.contains(|c: char| c.is_ascii_digit()))
     {
         let typed = typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '`'));
-        let fields = fields(typed);
+        let numbered = typed.split_once(") ").filter(|(ordinal, _)| self::number(ordinal).is_some());
+        let fields = fields(numbered.map_or(typed, |(_, rest)| rest));
         let Some((first, rest)) = fields.split_first() else { continue };
         let opening = fold(first.split(' ').next().unwrap_or_default());
         if matches!(opening.as_str(), "name" | "unit") && !typed.contains(|c: char| c.is_ascii_digit()) {
             columns = typed.split([',', ';', '|', '\t']).filter_map(column).collect();
             continue;
-        } else if typed.starts_with("//") || opening == "total" {
+        } else if typed.starts_with("//") || is_total(first) {
             continue;
         }
         let mut line = Line::default();
@@ -123,11 +124,24 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
     if faults.is_empty() { Ok(units) } else { Err(faults) }
 }
 
+/// Whether a name is that of a sum, and not of a unit.
+pub fn is_total(name: &str) -> bool {
+    const SUMS: [&str; 7] = ["total", "totals", "subtotal", "sum", "grandtotal", "armytotal", "totalcost"];
+    let words = tokens(name).into_iter().filter(|word| number(word).is_none() && key(word) != Some(Key::Points));
+    SUMS.contains(&fold(&words.collect::<String>()).as_str())
+}
+
 /// Semicolons part units, if a name and a figure stand on each side of one. Otherwise they part a unit's fields.
 fn entries(line: &str) -> Vec<&str> {
     let named = |part: &&str| fields(part).first().is_some_and(|first| Line::default().with(first).is_none());
     let whole = line.split(';').filter(|part| part.contains(|c: char| c.is_ascii_digit())).filter(named);
     if whole.count() > 1 { line.split(';').collect() } else { vec![line] }
+}
+
+/// `Level 2 Wizard`, in either order.
+pub fn is_wizard(text: &str) -> bool {
+    let folded = fold(text);
+    folded.contains("level") && folded.contains("wizard")
 }
 
 /// What a spreadsheet's header says that a column of numbers counts.
@@ -142,36 +156,13 @@ fn column(title: &str) -> Option<Key> {
     }
 }
 
-/// `1.200` and `1 200 pts` without their separators.
-fn joined(field: &str) -> Option<String> {
-    let (thousands, rest) = field.split_once(['.', ' ', '\u{a0}', '\u{202f}', '\''])?;
-    let grouped = match &tokens(rest)[..] {
-        [group] => group.len() == 3 && number(group).is_some(),
-        [group, word] => group.len() == 3 && number(group).is_some() && key(word) == Some(Key::Points),
-        _ => false,
-    };
-    (grouped && thousands.len() == 1 && number(thousands).is_some()).then(|| format!("{thousands}{rest}"))
-}
-
-/// A line's parts. `1,250 pts` is one number, and `item: Sword` one part.
+/// A line's parts. `item: Sword` is one.
 fn fields(typed: &str) -> Vec<String> {
-    let mut text = typed.replace(" - ", ",").replace(" – ", ",").replace('—', ",");
-    let thousands = |&(at, _): &(usize, &str)| {
-        let before = text[..at].rsplit(|c: char| !c.is_ascii_digit()).next();
-        let after = tokens(&text[at + 1..].replace([',', ';'], " "));
-        before.is_some_and(|digits| digits.len() == 1)
-            && text[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3
-            && (after.get(1).is_some_and(|word| key(word) == Some(Key::Points))
-                || (text[..at - 1].ends_with('"') && text[at + 4..].starts_with('"')))
-    };
-    if let Some((at, _)) = text.match_indices(',').take(16).find(thousands) {
-        text.remove(at);
-    }
+    let text = figures::plain(typed, |word| key(word) == Some(Key::Points));
+    let text = text.replace(" - ", ",").replace(" – ", ",").replace('—', ",");
     let mut fields: Vec<String> = Vec::new();
     for field in text.split([',', ';', '|', '\t', '(', ')', '[', ']', ':', '=', '@']) {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "-+*#•\"".contains(c));
-        let joined = joined(field);
-        let field = joined.as_deref().unwrap_or(field);
         let awaits = |last: &str| !matches!(key(last), None | Some(Key::Kind(_) | Key::Role(_) | Key::Tag(_)));
         match fields.split_last_mut() {
             _ if !field.chars().any(char::is_alphanumeric) => {}
@@ -205,6 +196,7 @@ impl Line {
         let words: Vec<_> = field.split(' ').skip_while(|word| key(word) == Some(Key::Filler)).collect();
         match words.split_first().map(|(first, rest)| (key(first), rest.join(" "))) {
             _ if fold(field) == "specialcharacter" => drop(self.unit.tags.insert(Tag::Unique)),
+            _ if is_wizard(field) => drop(self.unit.tags.insert(Tag::Wizard)),
             Some((Some(Key::Item), name)) if !name.is_empty() => self.unit.items.push(name),
             Some((Some(Key::Needs), name)) if !name.is_empty() => self.unit.needs = Some(name),
             _ => *self = self.with(field).unwrap_or_else(|| self.clone()),
@@ -231,7 +223,11 @@ impl Line {
             };
             rest = more;
             match (slot, number(token), key(token)) {
-                (Some(slot), ..) => (*slot, rest) = (slot.or(figure.map(|(_, figure)| figure)), &more[1..]),
+                (Some(slot), ..) => {
+                    // A unit costs more than any model or equipment whose price stands beside its own.
+                    let (read, priced) = (figure.map(|it| it.1), figure.is_some_and(|it| it.0 == Key::Points));
+                    (*slot, rest) = (if priced { read.max(*slot) } else { slot.or(read) }, &more[1..]);
+                }
                 (_, Some(bare), _) => line.bare.push(bare),
                 (.., Some(Key::Kind(kind))) => line.kind = Some(kind),
                 (.., Some(Key::Role(role))) => line.role = Some(role),

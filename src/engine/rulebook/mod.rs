@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 pub use changes::{HOUSE_RULES, changes, fixed_in_play};
 pub use needs::needs;
 use serde::{Deserialize, Serialize};
+pub(super) use source::pasted;
 pub use table::{Moment, Rolled, Row, Table};
 pub use tidy::tame;
 
@@ -55,10 +56,13 @@ pub fn built_in(typed: &str) -> Result<(&'static str, &'static str), Miss> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rulebook {
+    /// What players see the rules called. House rules without one are named after what they extend.
     pub name: String,
+    /// A sentence or two that introduce the rules, in the lobby and in `/rules`.
     pub about: String,
     /// The house rules that it follows.
     pub credit: String,
+    /// `open` shows all, `scouted` hides distant forces, and `blind` also hides owners and capitals.
     pub fog: Fog,
     /// The size of a new banner, which every other figure is stated for.
     pub points: NonZeroU16,
@@ -67,7 +71,9 @@ pub struct Rulebook {
     pub force: ForceKind,
     /// Its own length, if it has one.
     pub turns: Option<u32>,
+    /// The fewest realms that may begin. It is never under 2.
     pub fewest_players: Option<u8>,
+    /// The most realms that may begin. Without it, as many as the map has room for.
     pub most_players: Option<u8>,
     /// Whether a brief keeps the opponent's points from a player, unless the fog is open.
     #[serde(default)]
@@ -77,9 +83,12 @@ pub struct Rulebook {
     pub known_settlements: bool,
     /// Without one, territories are counted.
     pub score: Option<Score>,
+    /// How the map is made: give `land-per-player` with `capital-distance`, or `regions`, or `drawn`.
     pub map: Recipe,
+    /// How the bot settles a battle by the odds of the two sides' points.
     pub odds: Odds,
     pub mechanics: Mechanics,
+    /// Settings for a club's season, which go with any rulebook.
     #[serde(default)]
     pub club: Club,
     /// Mechanics that are off unless the organiser switches them on, each with a line about it.
@@ -93,8 +102,11 @@ pub struct Rulebook {
     /// The lines that mechanics put into briefs and accounts.
     #[serde(default)]
     pub texts: BTreeMap<String, String>,
+    /// The games that battles are fought as, each under the name that mechanics know it by.
     pub scenarios: BTreeMap<String, Scenario>,
+    /// The dice tables, each under the name that mechanics and `/roll` know it by.
     pub tables: BTreeMap<String, Table>,
+    /// The pages of `/rules`, in order.
     pub topics: Vec<Topic>,
 }
 
@@ -109,9 +121,11 @@ pub enum Fog {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Scenario {
+    /// What players see it called, in briefs and in `/rules`.
     pub title: String,
     /// One or two sentences, for the brief.
     pub summary: String,
+    /// Its rules in full, for `/rules` and the brief's **Scenario rules** button.
     pub text: String,
     /// Each player sets the opponent one objective for so many points of the setter's army.
     pub objective_per: Option<Figure>,
@@ -125,6 +139,7 @@ pub struct Scenario {
 pub struct Score {
     /// What one of it is called.
     pub name: String,
+    /// What each unrazed settlement of a kind scores. A kind that is not listed scores nothing.
     pub settlements: BTreeMap<Settlement, u8>,
 }
 
@@ -132,6 +147,7 @@ pub struct Score {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Topic {
+    /// The page's heading, by which `/rules` finds it.
     pub title: String,
     /// Shown only while this mechanic is in play.
     pub mechanic: Option<String>,

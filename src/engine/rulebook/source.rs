@@ -27,16 +27,19 @@ pub(super) fn join(path: &str, key: impl std::fmt::Display) -> String {
     if path.is_empty() { key.to_string() } else { format!("{path}.{key}") }
 }
 
+/// TOML without what an editor or a chat message adds to it. Every line keeps its number.
+pub fn pasted(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace("```toml\n", "\n");
+    text.trim_end().trim_end_matches("\n```").into()
+}
+
 impl Source {
     pub fn read(text: &str) -> Result<(Self, Table), String> {
         if text.len() > MOST_BYTES {
             return Err(format!("a rulebook is at most {} kB; keep only what you change", MOST_BYTES / 1000));
         }
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        // What is copied from a message may come with its fences.
-        let text = text.replace("```toml\n", "\n");
-        let text = text.trim_end().trim_end_matches("\n```");
+        let text = &pasted(text);
         let ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
         let line = |at: usize| 1 + ends.partition_point(|&end| end < at);
         let mut source = Self { lines: BTreeMap::new(), faults: Vec::new(), spoilt: Vec::new() };

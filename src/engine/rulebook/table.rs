@@ -7,6 +7,7 @@ use crate::engine::dice::Throw;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
+    /// What is rolled, such as `d6` or `2d6`: at most 6 dice of 1000 sides.
     pub dice: Throw,
     /// In order, covering every total of the dice.
     pub rows: Vec<Row>,
@@ -27,7 +28,9 @@ pub enum Moment {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Row {
+    /// The lowest total that gives this row.
     pub min: i64,
+    /// The highest total that gives this row. Without it, the same as `min`.
     pub max: i64,
     /// What mechanics act on.
     pub outcome: String,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Temper;
 use super::survey::{Survey, Times};
-use crate::engine::dice::{Dice, Key, Throw};
+use crate::engine::dice::Dice;
 use crate::engine::ids::{ForceId, ForceKind, TerritoryId};
 use crate::engine::mechanics::Leg;
 use crate::engine::orders::Verb;
@@ -58,7 +58,8 @@ pub(super) fn review(courses: &mut Courses, survey: &Survey, temper: Temper, dic
             ForceKind::Fleet => station(courses, survey, force, &times).into_iter().collect(),
             _ => draw_up(courses, survey, temper, &times),
         };
-        if let Some((aim, at)) = pick(&drawn, force.id, view.turn, dice) {
+        let (_, picked) = super::Counsel::among(survey.rules, drawn.len()).pick(view.turn, force.id.into(), dice);
+        if let Some(&(aim, at)) = drawn.get(picked) {
             courses.insert(force.id, Course { aim, at, since: view.turn });
         }
     }
@@ -179,18 +180,4 @@ fn station(courses: &Courses, survey: &Survey, fleet: &Force, times: &Times) -> 
         Some((time + urgency * NEARBY, at))
     };
     times.reached().filter_map(rank).min().map(|(_, at)| (Aim::Sail, at))
-}
-
-/// A d6 picks: odd or even for two courses, and 1-2, 3-4 or 5-6 for three.
-fn pick<T: Copy>(drawn: &[T], force: ForceId, turn: u32, dice: &dyn Dice) -> Option<T> {
-    let roll = || {
-        let key = Key { turn, purpose: "counsel".into(), subject: force.into(), count: 0 };
-        Throw::D6.total(&dice.faces(&key, Throw::D6)) as usize - 1
-    };
-    let index = match drawn.len() {
-        0 | 1 => 0,
-        2 => roll() % 2,
-        _ => roll() / 2,
-    };
-    drawn.get(index).copied()
 }

@@ -4,6 +4,7 @@
 //! offer's gist and the mechanics' hints, so a new mechanic needs no change here.
 
 mod answers;
+mod counsel;
 mod course;
 mod diplomacy;
 mod survey;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::counsel::Counsel;
 pub use self::course::Aim;
 use self::course::Course;
 use self::survey::Survey;

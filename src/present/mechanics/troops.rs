@@ -155,9 +155,11 @@ impl Voice<'_> {
 
     pub(in crate::present) fn troop_question(&self, question: &TroopQuestion, force: &str, place: &str) -> String {
         match question {
-            TroopQuestion::Losses => format!(
-                "How much of {force} was removed from the table at {place}? The bot then rolls for what it costs you."
-            ),
+            TroopQuestion::Losses => {
+                let counted = self.rules.mechanics.unit().is_some();
+                let then = if counted { "Those losses last." } else { "The bot then rolls for what it costs you." };
+                format!("How much of {force} was removed from the table at {place}? {then}")
+            }
             TroopQuestion::Transfer(to) => format!("Which troops does {force} hand to {}?", self.force(*to)),
             TroopQuestion::StandDown => {
                 format!("{force} is too small for its list. Which unit goes to the baggage train?")
@@ -198,7 +200,11 @@ impl Voice<'_> {
             Feat::Deed => "`deed` for each of a character's deeds",
             Feat::Baggage => "`baggage` if the army lost its train",
         };
-        let what = if form.lines.iter().any(|line| line.unit.is_some()) { "models of each unit" } else { "points" };
+        let what = match form.lines.iter().any(|line| line.unit.is_some()) {
+            _ if self.rules.mechanics.unit().is_some() => "of each type",
+            true => "models of each unit",
+            false => "points",
+        };
         let most = form.most_points.map(|most| format!(", up to {} points", number(most))).unwrap_or_default();
         let feats = (!form.feats.is_empty())
             .then(|| format!(" After a number, add {}.", list(form.feats.iter().map(meaning), "or")));

@@ -14,8 +14,8 @@ use super::wash::Stencil;
 use super::{pins, regions, terrain};
 use crate::engine::map::Map;
 
-/// Room for one of the largest maps, or about ten of a usual size.
-const MOST_BYTES: usize = 64 << 20;
+/// Room for one of the largest maps, or about seven of a usual size.
+const MOST_BYTES: usize = 48 << 20;
 
 /// Most recently used first.
 static RECENT: Mutex<VecDeque<Arc<Backdrop>>> = Mutex::new(VecDeque::new());

@@ -3,22 +3,21 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use hexx::Vec2;
-use resvg::tiny_skia::{PixmapMut, Transform};
-use svg::node::element::{Group, Rectangle};
+use svg::Node;
+use svg::node::element::Group;
 
 use super::atlas::Atlas;
-use super::canvas::{Canvas, INK, PAPER, placed, polyline, stamp};
+use super::canvas::{INK, PAPER, placed, polyline, stamp};
 use super::frame::Frame;
 use super::lettering::{Face, Lettering};
 use super::scene::{Haze, Scene};
+use super::strip::{PAGE, Strip};
 use super::symbol::{self, Symbol, symbol};
 use super::{heraldry, holdings, pieces, regions, stand, terrain};
 use crate::engine::ids::{RealmId, TerritoryId};
 use crate::engine::map::{BorderKind, Terrain};
 
-const PAGE: f32 = 1000.0;
 const MARGIN: f32 = 28.0;
 const TEXT_WIDTH: f32 = PAGE - 2.0 * MARGIN;
 /// Any more would crowd the legend, and they are named on the map too.
@@ -26,72 +25,42 @@ const MOST_CONTINENTS: usize = 20;
 const GOLD: &str = "#d9b45b";
 const FADED: &str = "#8a7e6a";
 
-pub struct Strip {
-    canvas: Canvas,
-    height: f32,
-}
-
-impl Strip {
-    /// How high it is on a picture of some width.
-    pub fn rows(&self, width: u32) -> u32 {
-        (self.height * width as f32 / PAGE) as u32
-    }
-
-    pub fn paint(self, onto: &mut PixmapMut) -> Result<()> {
-        let scale = onto.width() as f32 / PAGE;
-        self.canvas.paint(onto, Transform::from_scale(scale, scale))
-    }
-
-    /// Returns where it ends.
-    #[cfg(feature = "internals")]
-    pub fn place(self, whole: &mut Canvas, pixels: u32, top: u32) -> u32 {
-        let (scale, bottom) = (pixels as f32 / PAGE, top + self.rows(pixels));
-        whole.nest(self.canvas, Transform::from_scale(scale, scale).post_translate(0.0, top as f32));
-        bottom
-    }
-}
-
 pub fn heading(scene: &Scene) -> Strip {
-    let height = 122.0;
-    let mut canvas = sheet("#24303f");
-    for (text, face, baseline, size, colour) in
-        [(&scene.title, Face::Serif, 58.0, 48.0, PAPER), (&scene.subtitle, Face::Sans, 100.0, 28.0, GOLD)]
-    {
+    let mut strip = Strip::new("#24303f");
+    strip.height = 122.0;
+    let line = |text, face, baseline, size, colour| {
         let line = Lettering::shortened(text, face, 48.0);
-        canvas.add(line.centred(Vec2::new(PAGE / 2.0, baseline), line.fit(size, TEXT_WIDTH)).set("fill", colour));
-    }
-    canvas.add(polyline(&[Vec2::new(0.0, height), Vec2::new(PAGE, height)], GOLD, 7.0));
-    Strip { canvas, height }
+        line.centred(Vec2::new(PAGE / 2.0, baseline), line.fit(size, TEXT_WIDTH)).set("fill", colour)
+    };
+    strip.cell(Vec2::ZERO, Vec2::new(PAGE, 71.0), Group::new().add(line(&scene.title, Face::Serif, 54.0, 48.0, PAPER)));
+    strip.rules.add(line(&scene.subtitle, Face::Sans, 101.0, 28.0, GOLD));
+    strip.rules.add(polyline(&[Vec2::new(0.0, strip.height), Vec2::new(PAGE, strip.height)], GOLD, 7.0));
+    strip
 }
 
 /// With no keys, it only lists the realms.
 pub fn legend(keys: Vec<(Group, String)>, scene: &Scene) -> Strip {
-    let mut canvas = sheet(PAPER);
-    canvas.add(polyline(&[Vec2::ZERO, Vec2::X * PAGE], "#24303f", 7.0));
-    let mut top = 16.0 + realms(&mut canvas, scene, 16.0) + 8.0;
-    canvas.add(polyline(&[Vec2::new(MARGIN, top), Vec2::new(PAGE - MARGIN, top)], "#d3c5a3", 2.0));
+    let mut strip = Strip::new(PAPER);
+    strip.rules.add(polyline(&[Vec2::ZERO, Vec2::X * PAGE], "#24303f", 7.0));
+    let mut top = 16.0 + realms(&mut strip, scene, 16.0) + 8.0;
+    strip.rules.add(polyline(&[Vec2::new(MARGIN, top), Vec2::new(PAGE - MARGIN, top)], "#d3c5a3", 2.0));
     top += 8.0;
 
     let (columns, row_height) = (5, 42.0);
     let width = TEXT_WIDTH / columns as f32;
-    let rows = keys.len().div_ceil(columns);
+    strip.height = top + keys.len().div_ceil(columns) as f32 * row_height + 12.0;
     for (n, (drawing, name)) in keys.into_iter().enumerate() {
         let at = Vec2::new(MARGIN + (n % columns) as f32 * width, top + ((n / columns) as f32 + 0.5) * row_height);
-        canvas.add(drawing.set("transform", placed(at + Vec2::X * 18.0, 0.82)));
         let name = Lettering::shortened(&name, Face::Sans, 11.0);
-        canvas.add(name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 54.0)).set("fill", "#54473a"));
+        let name = name.starting(at + Vec2::new(43.0, 8.0), name.fit(22.0, width - 54.0)).set("fill", "#54473a");
+        let key = Group::new().add(drawing.set("transform", placed(at + Vec2::X * 18.0, 0.82))).add(name);
+        strip.cell(at - Vec2::new(8.0, row_height / 2.0), Vec2::new(width, row_height), key);
     }
-    Strip { canvas, height: top + rows as f32 * row_height + 12.0 }
-}
-
-fn sheet(colour: &str) -> Canvas {
-    let mut canvas = Canvas::new();
-    canvas.add(Rectangle::new().set("width", PAGE + 9.0).set("height", 9.0 * PAGE).set("fill", colour));
-    canvas
+    strip
 }
 
 /// Lists the realms, and returns the height taken.
-fn realms(canvas: &mut Canvas, scene: &Scene, top: f32) -> f32 {
+fn realms(strip: &mut Strip, scene: &Scene, top: f32) -> f32 {
     let (columns, size) = match scene.realms.len() {
         0..=2 | 4 => (2, 29.0),
         3..=18 => (3, 26.0),
@@ -101,20 +70,22 @@ fn realms(canvas: &mut Canvas, scene: &Scene, top: f32) -> f32 {
     for (realm, key) in (0..=u8::MAX).map(RealmId).zip(&scene.realms) {
         let (row, column) = (realm.index() / columns, realm.index() % columns);
         let at = Vec2::new(MARGIN + column as f32 * width, top + (row as f32 + 0.5) * row_height);
+        let (mut cell, corner) = (Group::new(), at - Vec2::new(0.15 * size, row_height / 2.0));
         if scene.reader == Some(realm) {
             let bar = [at + Vec2::X * size * 0.7, at + Vec2::X * (width - size)];
-            canvas.add(polyline(&bar, "#ecd592", row_height - 2.0));
+            cell.append(polyline(&bar, "#ecd592", row_height - 2.0));
         }
         let roundel = heraldry::roundel(realm, at + Vec2::X * size * 0.7, size / 29.0);
-        canvas.add(roundel.set("opacity", if key.out { 0.4 } else { 1.0 }));
+        cell.append(roundel.set("opacity", if key.out { 0.4 } else { 1.0 }));
 
         let room = width - size * 2.2;
         let name = Lettering::shortened(&key.name, Face::Sans, room / (0.68 * size));
         let (start, size) = (at + Vec2::X * size * 1.7, name.fit(size, room));
-        canvas.add(name.starting(start + Vec2::Y * size * 0.36, size).set("fill", if key.out { FADED } else { INK }));
+        cell.append(name.starting(start + Vec2::Y * size * 0.36, size).set("fill", if key.out { FADED } else { INK }));
         if key.out {
-            canvas.add(polyline(&[start, start + Vec2::X * name.width(size)], INK, 2.0));
+            cell.append(polyline(&[start, start + Vec2::X * name.width(size)], INK, 2.0));
         }
+        strip.cell(corner, Vec2::new(width, row_height), cell);
     }
     scene.realms.len().div_ceil(columns) as f32 * row_height
 }

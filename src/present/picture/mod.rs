@@ -21,6 +21,7 @@ mod regions;
 pub mod scene;
 mod skirmish;
 mod stand;
+mod strip;
 mod symbol;
 mod terrain;
 mod wash;
@@ -30,7 +31,6 @@ use resvg::tiny_skia::{Pixmap, PixmapMut};
 
 pub use self::alt::alt_text;
 use self::atlas::Atlas;
-pub use self::backdrop::forget;
 use self::canvas::Canvas;
 pub use self::film::film;
 use self::frame::Frame;
@@ -42,6 +42,12 @@ use crate::engine::map::Map;
 /// The name of the file that [`draw`] makes. A club's picture would be ten times the size as a PNG.
 pub fn file_name(map: &Map) -> &'static str {
     if map.picture.is_some() { "map.jpg" } else { "map.png" }
+}
+
+/// Frees all that is kept between pictures.
+pub fn forget() {
+    backdrop::forget();
+    strip::forget();
 }
 
 /// Draws a scene on its map. It takes tens of milliseconds, so call it off the async threads.
@@ -72,21 +78,21 @@ fn paint(map: &Map, scene: &Scene, keys: bool) -> Result<Pixmap> {
     let mut picture = canvas::blank(width, above + height + below)?;
     let (top, rest) = picture.data_mut().split_at_mut((4 * width * above) as usize);
     let (middle, bottom) = rest.split_at_mut((4 * width * height) as usize);
-    heading.paint(&mut strip(top, width)?)?;
-    legend.paint(&mut strip(bottom, width)?)?;
+    heading.paint(&mut band(top, width)?)?;
+    legend.paint(&mut band(bottom, width)?)?;
 
     middle.copy_from_slice(backdrop.ground.data());
     backdrop.stencil.wash(middle, scene);
-    holdings(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
+    holdings(&atlas, &frame, scene).paint(&mut band(middle, width)?, frame.transform())?;
     backdrop.lay_features(middle);
-    pieces::layer(&atlas, &frame, scene).paint(&mut strip(middle, width)?, frame.transform())?;
+    pieces::layer(&atlas, &frame, scene).paint(&mut band(middle, width)?, frame.transform())?;
     if scene.grid {
-        grid::layer(&atlas, &frame).paint(&mut strip(middle, width)?, frame.transform())?;
+        grid::layer(&atlas, &frame).paint(&mut band(middle, width)?, frame.transform())?;
     }
     Ok(picture)
 }
 
-fn strip(rows: &mut [u8], width: u32) -> Result<PixmapMut<'_>> {
+fn band(rows: &mut [u8], width: u32) -> Result<PixmapMut<'_>> {
     let height = rows.len() as u32 / 4 / width;
     PixmapMut::from_bytes(rows, width, height).context("the picture has no area")
 }

@@ -44,7 +44,10 @@ impl Screens<'_> {
         let button = |margin: Margin| {
             self.button(&capitalise(margin.id()), Action::Report(battle.id, Verdict::Won(winner, margin)))
         };
-        let text = format!("How great was the victory of {}? It decides the losses.", self.voice.realm(winner));
+        let text = format!(
+            "How great was the victory of {}? It sets the losses, unless a side gives its own.",
+            self.voice.realm(winner)
+        );
         (rules.margins_matter() && on_the_map && !fixed).then(|| Message::new(text).buttons(Margin::ALL.map(button)))
     }
 

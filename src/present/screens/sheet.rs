@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::{Draft, Screens};
 use crate::engine::decrees::Group;
 use crate::engine::ids::{ForceId, ForceKind};
+use crate::engine::mechanics::empire::{EmpireNote, passenger, seeks_quarters};
 use crate::engine::notation;
 use crate::engine::offers::{self, Gist};
 use crate::engine::orders::{Decree, Instruction, Order, Sheet, Verb};
 use crate::engine::points::total;
 use crate::engine::ruler::Temper;
-use crate::engine::view::OwnForce;
+use crate::engine::view::{Note, OwnForce};
 use crate::engine::world::Force;
 use crate::present::control::Action;
 use crate::present::message::{Button, Entry, Form, MOST_ENTRIES, MOST_ROWS, Message, Tone};
@@ -18,6 +19,8 @@ use crate::present::text::{bullets, lines, number, stack};
 
 /// The menus that fit beside a row of buttons.
 const MOST_MENUS: usize = MOST_ROWS - 1;
+
+const NOTHING_FOR_SALE: &str = "Nothing is for sale now. `/rules` says when and where you can buy.";
 
 /// A menu of the sheet, before it is given its page.
 struct Choices {
@@ -56,15 +59,30 @@ impl Screens<'_> {
         let forces =
             voice.view.forces.iter().filter(|own| own.force.at().is_some() && !is_idle(own, sheet)).map(|own| {
                 let order = sheet.orders.get(&own.force.id).map(|&order| voice.order(&own.force, order));
-                let order = order.unwrap_or_else(|| "no order, so it holds".into());
+                let order = order.unwrap_or_else(|| self.unordered(&own.force, sheet));
                 format!("{} → {order}", voice.muster(own))
             });
         let decrees = sheet.decrees.iter().map(|&decree| voice.decree(decree));
+        let limits = voice.view.notes.iter().filter_map(|note| match note {
+            Note::Empire(limit @ EmpireNote::Moves(_)) => Some(limit),
+            _ => None,
+        });
         stack([
             bullets(forces.chain(self.garrisons(sheet)).chain(decrees)),
+            lines(limits.filter_map(|note| voice.empire_note(note))),
             self.warnings(sheet),
             voice.budget(sheet).unwrap_or_default(),
         ])
+    }
+
+    /// What a force does for want of an order.
+    fn unordered(&self, force: &Force, sheet: &Sheet) -> String {
+        let (rules, view) = (self.voice.rules, self.voice.view);
+        match passenger(rules, view, sheet, force.id) {
+            Some(army) => format!("carries {}", self.voice.force(army)),
+            None if seeks_quarters(rules, view, force) => "no order, so it goes into winter quarters".into(),
+            None => "no order, so it holds".into(),
+        }
     }
 
     /// Idle detachments can be many, so they share a line.
@@ -145,6 +163,8 @@ impl Screens<'_> {
     pub fn decrees(&self, sheet: &Sheet, page: u8) -> Message {
         let (voice, rules, view) = (self.voice, self.voice.rules, self.voice.view);
         let mut open = offers::decrees(rules, view);
+        let for_sale = open.iter().any(|&it| offers::price(rules, view, Instruction::Decree(it)) > 0);
+        let unlisted = if for_sale { "What you cannot afford is not listed." } else { NOTHING_FOR_SALE };
         open.retain(|&it| !sheet.decrees.contains(&it) && offers::admits(rules, view, sheet, Instruction::Decree(it)));
         let entry = |undo: &str, decree: Decree| {
             let typed = notation::write(rules, view, Instruction::Decree(decree));
@@ -153,7 +173,11 @@ impl Screens<'_> {
         };
         let mut sections = BTreeMap::<_, Vec<_>>::new();
         sheet.decrees.iter().for_each(|&it| sections.entry(None).or_default().push(entry("Cancel: ", it)));
-        open.into_iter().for_each(|it| sections.entry(Some(it.parts().group)).or_default().push(entry("", it)));
+        for decree in open {
+            let replaces = sheet.decrees.iter().any(|old| old.contradicts(decree));
+            let section = sections.entry(Some(decree.parts().group)).or_default();
+            section.push(entry(if replaces { "Instead: " } else { "" }, decree));
+        }
         let titled = |(group, entries): (&Option<Group>, &Vec<Entry>)| {
             let title = group.map_or("Take an order back", Group::title);
             entries.chunks(MOST_ENTRIES).map(|part| (title, part.to_vec())).collect::<Vec<_>>()
@@ -164,10 +188,7 @@ impl Screens<'_> {
         let mut message = Message::new(stack([
             format!("## {}\nThese use up no force's turn.", self.decrees_title()),
             bullets(sheet.decrees.iter().map(|&decree| voice.decree(decree))),
-            voice
-                .budget(sheet)
-                .map(|budget| format!("{budget} What you cannot afford is not listed."))
-                .unwrap_or_default(),
+            voice.budget(sheet).map(|budget| format!("{budget} {unlisted}")).unwrap_or_default(),
         ]));
         for (index, (title, entries)) in (0..).zip(menus.iter().skip(usize::from(page) * MOST_MENUS).take(MOST_MENUS)) {
             message = message.menu(title, entries, |_| self.control(Action::Decree(page, index)));

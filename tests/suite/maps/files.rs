@@ -20,7 +20,7 @@ fn faults(text: &str) -> Vec<String> {
 fn a_region_map_gets_its_borders_and_coasts_from_its_drawing() {
     let map = file::read(example(0)).unwrap();
     let [west, north, south, isle] = ["Westmark", "High Fells", "Southmead", "Gull Isle"].map(|name| id(&map, name));
-    assert_eq!(map.starts, [west, south]);
+    assert_eq!(map.starts, [west, isle]);
     let kinds =
         [(west, north), (west, south), (north, south), (south, isle), (west, isle)].map(|(a, b)| map.border(a, b));
     use BorderKind::*;
@@ -80,7 +80,7 @@ fn each_fault_names_its_line_and_cause() {
         ("[\"port\"]", "[\"city\", \"fort\"]", "cannot have both `city` and `fort`"),
         ("terrain = \"hills\"", "coast = false", "touches the open sea"),
         ("terrain = \"hills\"", "touches = [\"Westmark\"]", "touches `Southmead` in the drawing"),
-        ("starts = [\"Westmark\"", "starts = [\"Southmead\"", "cannot be a start"),
+        ("starts = [\"Westmark\"", "starts = [\"Gull Isle\"", "cannot be a start"),
     ] {
         let text = example(0).replacen(from, to, 1);
         let line = 1 + example(0)[..example(0).find(from).unwrap()].matches('\n').count();

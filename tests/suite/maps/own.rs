@@ -8,6 +8,7 @@ use warcouncil::internals::engine::map::generate::{Fitting, Recipe, generate};
 use warcouncil::internals::engine::map::{Border, Map, Terrain, Trait, export, file};
 use warcouncil::internals::engine::rulebook::{BUILT_IN, Rulebook, Rules, Variant};
 use warcouncil::internals::engine::turn;
+use warcouncil::internals::engine::world::Settlement;
 
 use super::sheets::{VALE, read};
 use super::{BANNERS, recipes};
@@ -99,6 +100,21 @@ fn every_rulebook_that_takes_the_example_founds_its_realms_on_it() {
             [Some(0), Some(1)],
             "{name}"
         );
+    }
+}
+
+#[test]
+fn a_settlement_on_a_clubs_map_is_not_rolled_for() {
+    let book = Rulebook::parse(BUILT_IN[0].1).unwrap();
+    let mut map = deal("banners", &read(VALE).unwrap(), 2, 1).unwrap();
+    let near = map.land_neighbours(map.starts[0]).next().unwrap();
+    for (site, wanted) in [(Trait::City, Settlement::City), (Trait::Fortress, Settlement::Fortress)] {
+        map.territories[near.index()].traits = [site].into();
+        let rules = Rules::new(book.clone(), map.clone(), &Variant::default());
+        for seed in 0..4 {
+            let state = turn::start(&rules, &["Red".into(), "Blue".into()], &Secret::from_seed(seed)).state;
+            assert_eq!(state.world[near].settlement, Some(wanted));
+        }
     }
 }
 

@@ -84,7 +84,7 @@ fn land_borders_are_just_where_the_drawing_touches() {
 
 #[test]
 fn every_count_of_players_up_to_the_most_gets_whole_homelands() {
-    for (size, straits, most) in [(3, false, 11), (4, false, 8), (6, false, 5), (3, true, 13)] {
+    for (size, straits, most) in [(3, false, 11), (4, false, 8), (5, false, 6), (6, false, 5), (3, true, 13)] {
         let text = format!("[map.drawn]\nfile = 'world'\nhomeland = {size}\nstraits = {straits}");
         let recipe = recipes::parse(&text).unwrap();
         assert_eq!(recipe.most_players(), most, "{text}");

@@ -179,6 +179,15 @@ async fn a_flood_spends_only_its_own_allowance() {
 }
 
 #[tokio::test]
+async fn more_than_the_host_allows_at_once_are_told_to_try_again() {
+    let club = Club::playing("[limits]\ncommands-at-once = 1", "").await;
+    let replies = join_all((0..10).map(|_| club.run(&club.red, "/map"))).await;
+    let (refused, drawn): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.contains("too much to do"));
+    assert!(!refused.is_empty() && !drawn.is_empty() && drawn.iter().all(|reply| reply.messages[0].files.len() == 1));
+    club.eventually("there is room", async || club.run(&club.blue, "/realm").await.contains("Bluewater")).await;
+}
+
+#[tokio::test]
 async fn the_host_limits_campaigns() {
     let club = Club::playing("[limits]\ncampaigns = 2\ncampaigns-per-server = 1", "").await;
     let create = async |server: &str| {

@@ -63,12 +63,16 @@ pub fn generate(recipe: &Recipe, players: usize, seed: [u8; 32]) -> Map {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct Table {
+    /// On a map of hexes: the least land hexes for each player, from 12 to 40.
     #[serde(skip_serializing_if = "Option::is_none")]
     land_per_player: Option<u16>,
+    /// On a map of hexes: the least distance between capitals, from 3 to 7 hexes.
     #[serde(skip_serializing_if = "Option::is_none")]
     capital_distance: Option<u8>,
+    /// Generates a country of named regions, in place of hexes.
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<Regions>,
+    /// Uses a built-in map, in place of a generated one.
     #[serde(skip_serializing_if = "Option::is_none")]
     drawn: Option<Drawn>,
 }

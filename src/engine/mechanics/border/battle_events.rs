@@ -10,6 +10,7 @@ const MOST_ROLLS: usize = 20;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct BattleEvents {
+    /// How many turns of the tabletop game a storm lasts.
     storm_turns: Throw,
     /// The scenarios with no roll for the first turn, in which a strategist is rolled again.
     #[serde(default)]

@@ -13,6 +13,7 @@ const TEXTS: [&str; 3] = ["ambushed", "flanked-by-ally", "pursued"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Frontier {
+    /// The troops with which every owned territory defends itself.
     defensive_force: Figure,
     /// A defender with a banner makes a last stand against so many times its points.
     last_stand_odds: u8,

@@ -7,9 +7,11 @@ const TEXTS: [&str; 2] = ["terrain-pieces", "scouted-terrain"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Terrain {
+    /// How many pieces of terrain each player places.
     pieces: u8,
     /// From this size of the larger army, each player places `large_pieces`.
     large_army: Figure,
+    /// How many each places when either side has `large-army` points or more.
     large_pieces: u8,
 }
 

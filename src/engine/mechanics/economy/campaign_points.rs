@@ -13,9 +13,11 @@ const TEXTS: [&str; 5] = ["lapsed", "settlement-bonus", "season-bonus", "season-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct CampaignPoints {
+    /// What each realm rolls for its campaign points as a turn opens.
     dice: Throw,
     /// So many settlements, castles apart, give one point.
     settlements_per_point: NonZeroU8,
+    /// How a season changes the turn's campaign points. One that is not listed changes nothing.
     #[serde(default)]
     seasons: BTreeMap<Season, Terms>,
 }
@@ -23,7 +25,9 @@ pub struct CampaignPoints {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Terms {
+    /// Campaign points added, before any halving.
     bonus: i8,
+    /// Whether settlements give no points in this season.
     no_settlements: bool,
     /// Rounding up.
     halved: bool,

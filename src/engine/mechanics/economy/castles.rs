@@ -7,6 +7,7 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Castles {
+    /// The gold that a castle costs to build.
     price: Figure,
     /// The turn of the order included.
     turns: std::num::NonZeroU8,

@@ -14,8 +14,11 @@ pub struct Recruiting {
     price: std::num::NonZeroU16,
     /// Whether a force must be at one of its realm's castles, rather than in any friendly land.
     at_castles: bool,
+    /// The smallest new force, rounded up to whole lots.
     least_founded: Figure,
+    /// No force is founded or recruited past this size. Without it, there is no limit.
     largest: Option<Figure>,
+    /// A realm with so many forces cannot found another. Without it, there is no limit.
     most_forces: Option<u8>,
 }
 

@@ -23,7 +23,9 @@ pub struct Seasons {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Spell {
+    /// The season of this part of the year.
     season: Season,
+    /// How many turns it lasts.
     turns: NonZeroU8,
 }
 

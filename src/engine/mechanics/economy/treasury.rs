@@ -8,7 +8,9 @@ const TEXTS: [&str; 2] = ["starting-gold", "land-yield"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Treasury {
+    /// The gold that each realm starts with.
     starting: Figure,
+    /// The gold that each unrazed territory yields every turn.
     per_territory: Figure,
 }
 

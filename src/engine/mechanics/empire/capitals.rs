@@ -12,10 +12,12 @@ const ANSWERS: [&str; 2] = ["disperse", "ally"];
 pub struct Capitals {
     /// After the turn on which the capital was lost.
     turns: u8,
+    /// Whether a fallen realm's land and forces disperse, go to the conqueror, or do as its ruler chooses.
     spoils: Spoils,
     /// Whether the conqueror takes the treasury.
     #[serde(default)]
     plunder: bool,
+    /// Whether a realm may surrender to an enemy that holds its capital, or has an army in or next to it.
     #[serde(default)]
     surrender: bool,
 }

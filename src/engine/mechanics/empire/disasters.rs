@@ -11,12 +11,15 @@ const SUITS: [Trouble; 4] = [Trouble::Sickness, Trouble::BadWeather, Trouble::Fa
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Disasters {
+    /// How many cards are drawn as each turn opens.
     draws: u8,
     /// The cards in each suit.
     ranks: std::num::NonZeroU8,
+    /// The jokers in the deck. Drawing one shuffles the drawn cards back in.
     jokers: u8,
     /// The percent that an army loses on its first turn there, and on each further one.
     sickness: [u8; 2],
+    /// The percent that an army loses on its first turn in a famine, and on each further one.
     famine: [u8; 2],
     /// No more land is exhausted once this percent of it is.
     most_exhausted: u8,

@@ -86,7 +86,7 @@ impl Edict {
             Self::EndTrade(at) => (Group::Trade, None, "end-trade", Some(Territory(at))),
             Self::Embargo(realm) => (Group::Trade, None, "embargo", Some(Realm(realm))),
             Self::Surrender(realm) => (Group::Treaties, None, "surrender", Some(Realm(realm))),
-            Self::Press { .. } => (Group::Forces, None, "press", None),
+            Self::Press { .. } => (Group::Tactics, None, "press", None),
         }
     }
 

@@ -14,11 +14,15 @@ pub struct Founding {
     /// The first purse: so much, so much more for each point of rating, and a roll.
     #[serde(default)]
     purse: u16,
+    /// The gold added to the first purse for each point of the homeland's ratings.
     #[serde(default)]
     per_rating: u8,
+    /// Rolled for gold to add to the first purse.
     roll: Option<Throw>,
+    /// The units of garrison that each capital starts with.
     #[serde(default)]
     capital_garrison: u8,
+    /// The units of garrison that each other territory of a homeland starts with.
     #[serde(default)]
     home_garrison: u8,
     /// Of a neutral that is strong, or has a fort.

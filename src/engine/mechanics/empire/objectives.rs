@@ -9,6 +9,7 @@ use crate::engine::state::Victory;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Objectives {
+    /// How many territories a realm must own, if its objective is a number of them.
     territories: u8,
     /// The least steps from the capital to a port that must be reached.
     port_distance: u8,

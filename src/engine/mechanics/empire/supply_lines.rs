@@ -2,6 +2,7 @@
 
 use pathfinding::prelude::bfs_reach;
 
+use super::war::mobility;
 use super::{Arm, EmpireFact, EmpireNote, Toll, Trouble, count_arm, defended, is_winter, notes, units};
 use crate::engine::map::{BorderKind, Terrain};
 use crate::engine::mechanics::prelude::*;
@@ -28,6 +29,17 @@ pub(super) fn network(
     realm: RealmId,
     open: impl Fn(&Land) -> bool,
 ) -> BTreeSet<TerritoryId> {
+    network_short_of(rules, world, realm, open, |_, _| false)
+}
+
+/// The same, without crossing any border that is `closed`.
+fn network_short_of(
+    rules: &Rules,
+    world: &World,
+    realm: RealmId,
+    open: impl Fn(&Land) -> bool,
+    closed: impl Fn(TerritoryId, TerritoryId) -> bool,
+) -> BTreeSet<TerritoryId> {
     let hostile = world.forces.values().filter(|force| !world.friends(realm, force.id.realm));
     let (armies, watched): (BTreeSet<_>, _) =
         (hostile.filter_map(Force::afield).collect(), watched(rules, world, realm));
@@ -39,7 +51,9 @@ pub(super) fn network(
             ours && !armies.contains(&at) && !world[at].province.has(Trouble::Revolt)
         }
     };
-    let onward = |&from: &TerritoryId| links(rules, &watched, from).filter(|&to| safe(to)).collect::<Vec<_>>();
+    let onward = |&from: &TerritoryId| {
+        links(rules, &watched, from).filter(|&to| safe(to) && !closed(from, to)).collect::<Vec<_>>()
+    };
     world[realm].capital.into_iter().flat_map(|capital| bfs_reach(capital, onward)).collect()
 }
 
@@ -104,9 +118,12 @@ impl SupplyLines {
         let (rules, before) = (gm.rules, std::mem::take(&mut gm.state.mechanics.empire.supply));
         let mut cut = Vec::new();
         for realm in gm.state.world.living().into_iter().filter(|&realm| gm.state.world[realm].capital.is_some()) {
-            let chain = network(rules, &gm.state.world, realm, |_| false);
+            let closed = |from, to| rules.mechanics.active().any(|mechanic| mechanic.bars(rules, &gm.state, from, to));
+            let chain = network_short_of(rules, &gm.state.world, realm, |_| false, closed);
             let watched = watched(rules, &gm.state.world, realm);
-            let fed = |at| chain.contains(&at) || links(rules, &watched, at).any(|near| chain.contains(&near));
+            let fed = |at| {
+                chain.contains(&at) || links(rules, &watched, at).any(|near| chain.contains(&near) && !closed(at, near))
+            };
             let hungry = gm.state.world.forces_of(realm).filter(|force| force.afield().is_some_and(|at| !fed(at)));
             cut.extend(hungry.map(|force| force.id));
         }
@@ -129,11 +146,12 @@ fn steps_home(rules: &Rules, from: TerritoryId, friendly: impl Fn(TerritoryId) -
     steps.filter(|&(at, _)| friendly(at)).map(|(_, steps)| steps).min().unwrap_or(u32::MAX)
 }
 
-/// Outside friendly land, an army with no supply and no order steps toward the nearest.
+/// Outside friendly land, an army with no supply and no order steps toward the nearest, if its realm may move it.
 fn fall_back(gm: &mut Gm) {
     for (force, at) in gm.state.ordered(Verb::Hold) {
         let (rules, world) = (gm.rules, &gm.state.world);
-        if !gm.state.mechanics.empire.supply.contains_key(&force) {
+        if !gm.state.mechanics.empire.supply.contains_key(&force) || !mobility::has_a_move_left(&gm.state, force.realm)
+        {
             continue;
         }
         let home = |from| steps_home(rules, from, |to| world.friendly_land(force.realm, to));

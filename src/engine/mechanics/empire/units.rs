@@ -21,9 +21,13 @@ pub struct Units {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TroopType {
+    /// What one of it is called.
     pub name: String,
+    /// What several are called. Without it, the same as one.
     plural: Option<String>,
+    /// How it fights and what upkeep it pays. Warships and transports are ships.
     pub arm: Arm,
+    /// The gold that one costs, at least 1.
     pub price: u16,
     /// How many of it a new army has.
     #[serde(default)]
@@ -305,6 +309,7 @@ impl Mechanic for Units {
     fn plan(&self, stage: Stage, gm: &mut Gm) {
         match stage {
             Stage::Open | Stage::Orders => tidy(gm),
+            Stage::Engage => show_arms(gm),
             Stage::Casualties => gm.state.battles.clone().iter().for_each(|battle| casualties(gm, battle)),
             _ => {}
         }
@@ -324,6 +329,20 @@ impl Mechanic for Units {
         let beside = |other: &&Force| other.id != banner.id && other.afield().is_some_and(near);
         let help: u32 = super::armies(view).filter(beside).map(|other| fielded(rules, other.points)).sum();
         forecast.ours = (forecast.ours + help).saturating_sub(reserve(banner.points));
+    }
+}
+
+/// Where units differ, a side must know what to put on the table for the other, which may be the computer's.
+fn show_arms(gm: &mut Gm) {
+    let types = || troop_types(gm.rules).map(|(_, troop)| troop).filter(|troop| !troop.arm.floats());
+    let ashore = gm.state.battles.iter_mut().filter(|battle| battle.stake != Stake::Sea);
+    for side in ashore.flat_map(|battle| &mut battle.sides).filter(|_| types().count() > 1 && !gm.rules.hides_totals())
+    {
+        let units: Vec<_> = side.forces().flat_map(|force| &gm.state.world[force].units).collect();
+        let count = |troop: &TroopType| units.iter().filter(|it| it.name == troop.name).map(|it| it.models).sum();
+        let arms: Counts = types().map(|troop| (troop.name.clone(), count(troop))).filter(|it| it.1 > 0).collect();
+        side.effects.retain(|effect| !matches!(effect, Effect::Arms(_)));
+        side.effects.extend((!arms.is_empty()).then_some(Effect::Arms(arms)));
     }
 }
 

@@ -21,6 +21,7 @@ use crate::engine::world::{Force, Place, World};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Fleets {
+    /// How many ships a realm has for each unrazed city on the coast.
     per_harbour: u8,
     /// From this difference in scores, the loser of a sea battle loses a ship.
     loses_one_at: u8,

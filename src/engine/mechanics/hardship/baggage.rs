@@ -10,7 +10,9 @@ const SCATTER: &str = "scatter";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Baggage {
+    /// What an army without its train loses when it has to forage.
     foraging: Attrition,
+    /// The percent of its troops that a starving army loses, unless it chooses to scatter.
     starving_percent: u8,
 }
 

@@ -16,12 +16,15 @@ pub struct Flight {
     test: Throw,
     /// Of an army whose roster gives none.
     leadership: u8,
+    /// Added to the roll on the flight table when the test is passed.
     pass_bonus: u8,
     /// In a disaster, each unit is wiped out on a d6 of this or more.
     wiped_out_on: u8,
     /// Unlisted troops count as units of this size.
     unit: Figure,
+    /// What an army loses in a narrow escape.
     narrow_escape: Attrition,
+    /// The campaign points that it costs to rally a fleeing army.
     rally: u8,
     /// Against a rear guard the attacker fields so many times its points.
     attacker_times: std::num::NonZeroU8,

@@ -8,7 +8,9 @@ use crate::engine::mechanics::{conquest, ground};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Holdings {
+    /// How many armies each realm starts with, all in its capital.
     armies: u8,
+    /// The defence of a settlement that is no castle or fortress.
     settlement: Defence,
     /// A castle's or a fortress's.
     stronghold: Defence,
@@ -19,7 +21,9 @@ pub struct Holdings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Defence {
+    /// The points of defence that it starts with, and never falls under.
     start: std::num::NonZeroU8,
+    /// The most points of defence that it can be raised to.
     most: u8,
     /// Of raising it by 1.
     price: u8,

@@ -12,12 +12,15 @@ const TABLE: &str = "deep-going";
 pub struct Marches {
     /// A road adds one more.
     most_steps: u8,
+    /// The campaign points that each step of a move costs.
     step: u8,
-    /// What entering a terrain, or crossing a border, adds to a step.
+    /// What entering a terrain adds to a step.
     terrain: BTreeMap<Terrain, u8>,
+    /// The campaign points that crossing each kind of border adds to a step.
     borders: BTreeMap<BorderKind, u8>,
     /// What an army adds to its move on the turn after it gave or sought support.
     spent: u8,
+    /// The campaign points that it costs to build a road in a region.
     road: u8,
 }
 

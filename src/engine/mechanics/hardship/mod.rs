@@ -99,7 +99,9 @@ impl HardshipQuestion {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Attrition {
+    /// Rolled, and multiplied by `each`.
     dice: Throw,
+    /// The points of troops lost for each pip of the roll.
     each: Figure,
 }
 

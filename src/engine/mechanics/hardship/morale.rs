@@ -9,7 +9,9 @@ use crate::engine::mechanics::troops::losses::{self, Fortune, Veteran};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Morale {
+    /// The campaign points that it costs to regroup a defeated army.
     defeated: u8,
+    /// The campaign points that it costs to regroup a broken army.
     broken: u8,
 }
 

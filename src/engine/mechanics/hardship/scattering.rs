@@ -6,6 +6,7 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Scattering {
+    /// How many turns a scattered army stays off the map.
     turns: Throw,
 }
 

@@ -12,6 +12,7 @@ const REVENGES: [&str; 3] = ["destroy", "capture", "steal"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Prisoners {
+    /// The most campaign points that a captor may ask for a prisoner.
     most_ransom: u8,
     /// The turns that one who slips away takes to reach the capital.
     way_home: Throw,

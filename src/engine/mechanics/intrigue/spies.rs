@@ -13,10 +13,13 @@ const MOST_CHOICES: usize = 25;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Spies {
+    /// The campaign points that it costs to send a spy.
     price: u8,
     /// What each outcome does to the target's next points.
     caught: i8,
+    /// Added to the target's next campaign points when a spy spreads misinformation.
     misinformation: i8,
+    /// Added to the target's next campaign points when a spy gives one of its armies false orders.
     false_orders: i8,
     /// What an army with no listed hero loses to an assassin, for one battle.
     hero: Figure,

@@ -30,6 +30,7 @@ const SALLY: [Word; 2] = [Word::Stay, Word::Sally];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Sieges {
+    /// The settlements that have walls, while they are unrazed.
     walled: Vec<Settlement>,
     /// Added to a banner that defends walls.
     walls: Figure,

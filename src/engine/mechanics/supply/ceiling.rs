@@ -7,6 +7,7 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Ceiling {
+    /// The points of troops that each region supports, by its kind.
     supports: ByRegion,
     /// What a region's rolls on `territory` add.
     features: BTreeMap<String, Figure>,

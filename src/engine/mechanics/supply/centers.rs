@@ -13,9 +13,13 @@ const NOTHING: &str = "nothing";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Centers {
+    /// The troops that each realm starts with, shared equally among its first banners.
     starting: Figure,
+    /// The fewest banners that a player may divide the starting troops into.
     least_banners: std::num::NonZeroU8,
+    /// The most banners that a player may divide the starting troops into.
     most_banners: u8,
+    /// How many times each capital rolls on `territory`. Its player may roll one of them again.
     capital_rolls: u8,
     /// Two allies win with so many parts in so many of all the centers.
     allied_share: [u8; 2],
@@ -39,6 +43,11 @@ pub fn features(state: &State, realm: RealmId) -> impl Iterator<Item = (Territor
 }
 
 impl Mechanic for Centers {
+    fn fault(&self) -> Option<String> {
+        (self.most_banners < self.least_banners.get())
+            .then(|| "has `most-banners` of at least its `least-banners`".into())
+    }
+
     fn excludes(&self) -> &'static [&'static str] {
         &["homeland", "holdings", "conquest"]
     }

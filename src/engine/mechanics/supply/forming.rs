@@ -10,6 +10,7 @@ pub struct Forming {
     least: Figure,
     /// Steps through friendly land, at most 4.
     lone_cavalry: u8,
+    /// The steps that a character alone may take through friendly land, at most 4.
     lone_hero: u8,
 }
 

@@ -7,7 +7,9 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Garrisons {
+    /// The points of garrison that each region calls for, by its kind.
     needs: ByRegion,
+    /// A region is pacified once it has been held for so many turns. A supply center never is.
     pacified_after: u8,
     /// The chance in percent on each turn in a row without a garrison. The last serves from then on.
     rebellion: Vec<u8>,

@@ -20,15 +20,19 @@ const ON_PAPER: &str = "on-paper";
 pub struct Initiative {
     /// The smaller army adds 1 for each full so many points of the gap.
     gap: Figure,
+    /// Added to the roll of a side that has any scouts.
     scouts: u8,
     /// Each so many points held back add 1.
     reconnaissance: Figure,
+    /// The lowest speed that a side may choose in a treasure hunt.
     slowest: u8,
+    /// The highest speed that a side may choose in a treasure hunt.
     fastest: u8,
     /// What each unit must beat its side's speed with.
     stragglers: Throw,
-    /// The differences in speed from which a treasure hunt is deployed as a pitched battle, and as an ambush.
+    /// The difference in speed from which a treasure hunt is deployed as a pitched battle.
     pitched_from: u8,
+    /// The difference in speed from which a treasure hunt is deployed as an ambush.
     ambush_from: u8,
 }
 
@@ -49,6 +53,10 @@ enum Awaits {
 }
 
 impl Mechanic for Initiative {
+    fn fault(&self) -> Option<String> {
+        (self.fastest < self.slowest).then(|| "has a `fastest` of at least its `slowest`".into())
+    }
+
     fn needs(&self) -> &'static [&'static str] {
         &["encounter"]
     }

@@ -126,8 +126,11 @@ impl SupplyQuestion {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct ByRegion {
+    /// For the realm's own capital.
     capital: Figure,
+    /// For any other supply center.
     center: Figure,
+    /// For a region that is no supply center.
     other: Figure,
 }
 

@@ -7,7 +7,9 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Post {
+    /// The most letters that a realm may send in a turn.
     letters_a_turn: u8,
+    /// How many regions a letter travels in a turn. Every letter takes at least one turn.
     regions_a_turn: std::num::NonZeroU8,
 }
 

@@ -16,10 +16,15 @@ pub struct BaggageTrain {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Band {
+    /// In `limits`, the size of banner from which the band applies. In `further`, the size of each step.
     points: Figure,
+    /// How many characters it allows, lords included.
     characters: u8,
+    /// How many lords it allows.
     lords: u8,
+    /// How many special units it allows.
     special: u8,
+    /// How many rare units it allows.
     rare: u8,
 }
 

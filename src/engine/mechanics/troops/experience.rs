@@ -7,9 +7,13 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Experience {
+    /// What a unit gains when it ends a battle with more than half of its models.
     above_half: Gain,
+    /// What a unit gains when it ends a battle with half of its models or fewer.
     at_half_or_under: Gain,
+    /// The experience that a unit loses when it has fled, or is diluted.
     fled: Throw,
+    /// The experience that a unit loses when it is wiped out.
     destroyed: Throw,
     /// From the lowest up.
     ranks: Vec<Rank>,
@@ -18,6 +22,7 @@ pub struct Experience {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Gain {
+    /// The experience for coming through the battle.
     battle: u8,
     /// So many objectives earn one more.
     objectives: std::num::NonZeroU8,
@@ -26,7 +31,9 @@ struct Gain {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rank {
+    /// The least experience of a unit of this rank.
     pub from: u32,
+    /// What the rank is called.
     pub name: String,
     /// What it does on the table.
     pub text: String,

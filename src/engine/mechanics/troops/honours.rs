@@ -12,6 +12,7 @@ const CHOOSE: &str = "choose";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Honours {
+    /// The most captured standards that one unit may hold.
     most_standards: u8,
 }
 

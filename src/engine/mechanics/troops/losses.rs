@@ -10,9 +10,13 @@ const MOST_LOTS: u32 = 400;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Losses {
+    /// The losses after a minor victory, for a force that reports none.
     minor: Rates,
+    /// The losses after a solid victory, for a force that reports none.
     solid: Rates,
+    /// The losses after a massacre, for a force that reports none.
     massacre: Rates,
+    /// The percent that each force loses after a draw, if it reports no losses.
     draw: u8,
     /// Unlisted troops roll in lots of so many points, each as one model.
     lot: Figure,
@@ -21,7 +25,9 @@ pub struct Losses {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Rates {
+    /// The percent that the winner loses.
     winner: u8,
+    /// The percent that the loser loses.
     loser: u8,
 }
 

@@ -14,8 +14,11 @@ const SHARES: [(&str, u32, u32); 6] =
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Recovery {
+    /// The terms for recovering the fallen of an army that won.
     after_a_win: Terms,
+    /// The terms for recovering the fallen of an army that drew.
     after_a_draw: Terms,
+    /// The terms for recovering the fallen of an army that lost.
     after_a_defeat: Terms,
     /// Added to the roll for each baggage train captured since the realm last rolled.
     per_train: i8,
@@ -28,7 +31,9 @@ pub struct Recovery {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Terms {
+    /// The campaign points that the roll costs.
     price: u8,
+    /// Added to the roll for how many of the fallen come back.
     modifier: i8,
 }
 

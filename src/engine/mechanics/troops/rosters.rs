@@ -9,6 +9,7 @@ pub struct Rosters {
     /// Whether losses last, so that a list can only be added to once a turn has passed.
     #[serde(default)]
     lasting: bool,
+    /// Limits on what a list may spend. Without it, there are none.
     caps: Option<Caps>,
 }
 
@@ -16,9 +17,13 @@ pub struct Rosters {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Caps {
+    /// The most that one unit may cost, unless it is a wizard.
     unit: Figure,
+    /// The most for all characters but wizards. Levies from cities and finds may pay for more.
     characters: Figure,
+    /// The most that one wizard may cost.
     wizard: Figure,
+    /// The most for all monsters that are not characters. Levies from cities and finds may pay for more.
     monsters: Figure,
 }
 

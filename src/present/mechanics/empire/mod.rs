@@ -7,7 +7,10 @@ mod questions;
 
 use crate::engine::ids::{ForceId, TerritoryId};
 use crate::engine::map::Trait;
-use crate::engine::mechanics::empire::{EmpireNote, Objective, Partner, Tenure, Trouble, fielded, troop_types};
+use crate::engine::mechanics::economy::{self, Season};
+use crate::engine::mechanics::empire::{
+    EmpireNote, Objective, Partner, Tenure, Trouble, capacity, fielded, troop_types,
+};
 use crate::engine::world::Force;
 use crate::present::Voice;
 use crate::present::text::{count, escape, id, list, number};
@@ -27,7 +30,7 @@ impl Voice<'_> {
     }
 
     /// "4 infantry and 1 general".
-    fn units(&self, units: &[(String, u32)]) -> String {
+    pub(in crate::present) fn units(&self, units: &[(String, u32)]) -> String {
         let line = |(name, count): &(String, u32)| {
             let troop = troop_types(self.rules).find(|(_, troop)| troop.name == *name).filter(|_| *count != 1);
             format!("{count} {}", escape(troop.map_or(name, |(_, troop)| troop.plural())))
@@ -43,8 +46,10 @@ impl Voice<'_> {
         let parts = self.units(&units);
         Some(if units.len() > 1 && force.id.is_banner() {
             format!("{} ({parts})", self.size(force.points))
-        } else {
+        } else if force.id.is_banner() {
             parts
+        } else {
+            format!("{parts}, with room for {}", self.size(capacity(self.rules, force)))
         })
     }
 
@@ -140,7 +145,12 @@ impl Voice<'_> {
                 } else {
                     format!("{} besieges", self.realm(besieger))
                 };
-                format!("{who} {}. It falls on a roll of {needed} or more.", self.place(at))
+                let date = economy::date(self.rules, self.view.turn);
+                match self.rules.mechanics.has("winter-quarters") && date.is_some_and(|it| it.season == Season::Winter)
+                {
+                    true => format!("{who} {}, but winter lifts the siege.", self.place(at)),
+                    false => format!("{who} {}. It falls on a roll of {needed} or more.", self.place(at)),
+                }
             }
             EmpireNote::Closed => "The borders between the theatres are closed until each has its victor.".into(),
             EmpireNote::Press(percent) => format!("In a quick battle you break off at {percent}% lost."),

@@ -27,7 +27,10 @@ impl Voice<'_> {
             (Verb::Annex, _) => format!("Annex {here}"),
             (Verb::Join, _) => format!("Join your other {kind} at {here}"),
             (Verb::Split, _) => format!("Split off a new {kind}"),
-            (Verb::Unload, _) => format!("Land at {here}"),
+            (Verb::Unload, _) => match force.at().and_then(|at| self.resistance(at)) {
+                Some(enemy) => format!("Land at {here} and attack {enemy}"),
+                None => format!("Land at {here}"),
+            },
             _ => return None,
         })
     }
@@ -40,12 +43,14 @@ impl Voice<'_> {
             .filter(|seen| seen.kind.marches() && !seen.aboard && !self.view.is_friend(seen.realm));
         let (armies, land): (Vec<_>, _) = (hostile.collect(), &self.view[at]);
         let garrison = Some(land.province.garrison).filter(|&units| units > 0 && !self.view.friendly_land(at));
-        let whose =
-            armies.first().map(|seen| seen.realm).or(land.owner).map_or("a neutral".into(), |realm| self.whose(realm));
+        let leader = armies.first().map(|seen| seen.realm).or(land.owner);
+        let whose = |realm: Option<_>| realm.map_or("a neutral".into(), |realm| self.whose(realm));
+        let other = if leader == land.owner { String::new() } else { whose(land.owner) + " " };
         let size: Option<u32> = armies.iter().map(|seen| seen.points).sum();
         let army = (!armies.is_empty()).then(|| size.map_or("army".into(), |size| format!("army of {size}")));
-        let parts: Vec<_> = army.into_iter().chain(garrison.map(|units| format!("garrison of {units}"))).collect();
-        (!parts.is_empty()).then(|| format!("{whose} {}", parts.join(" and ")))
+        let parts: Vec<_> =
+            army.into_iter().chain(garrison.map(|units| format!("{other}garrison of {units}"))).collect();
+        (!parts.is_empty()).then(|| format!("{} {}", whose(leader), parts.join(" and ")))
     }
 
     fn whose_land(&self, at: TerritoryId) -> String {

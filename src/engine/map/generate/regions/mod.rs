@@ -59,8 +59,10 @@ pub struct Regions {
     /// Whether regions by a river or lake are marked, with springs to make the homelands equal.
     #[serde(default)]
     pub fresh_water: bool,
+    /// Adds sea zones and islands. Ports need it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seas: Option<Seas>,
+    /// The style of the regions' names: `northern` as in Ashford, or `classical` as in Tarsum.
     #[serde(default)]
     pub names: Tongue,
 }

@@ -21,11 +21,15 @@ const UNPLACED: &str = "unplaced";
 pub struct Garrisons {
     /// They are bought so many at a time, at this price.
     pub lot: NonZeroU8,
+    /// The gold that one lot costs.
     pub price: u8,
+    /// The most units in a capital's garrison.
     most_in_capital: Option<u8>,
+    /// The most units in any other garrison. A territory with no walls can be given none.
     most_elsewhere: Option<u8>,
     /// When they may be bought and shifted, besides on the first turn. Without it, always.
     season: Option<Season>,
+    /// Whether units may shift to the garrison of an own territory next door. Spare troops always may.
     shifts: bool,
     /// Whether they are spare troops: they step into undefended land and take it, form armies in the capital, and
     /// are placed there when nothing else is said.
@@ -35,7 +39,7 @@ pub struct Garrisons {
 
 impl Mechanic for Garrisons {
     fn needs(&self) -> &'static [&'static str] {
-        &["invasion"]
+        if self.season.is_some() { &["invasion", "seasons"] } else { &["invasion"] }
     }
 
     fn texts(&self) -> &'static [&'static str] {

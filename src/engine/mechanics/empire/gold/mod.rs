@@ -21,6 +21,7 @@ const GOLD: Option<[&str; 2]> = Some(["gold", "gold"]);
 pub struct RisingPrices {
     /// After every so many turns, prices are up by so many percent of what they first were.
     turns: NonZeroU8,
+    /// Each rise, in percent of the first price. Prices round up.
     percent: u8,
 }
 
@@ -34,7 +35,8 @@ impl Mechanic for RisingPrices {
 fn priced(rules: &Rules, turn: u32, short: bool, listed: u32) -> u32 {
     let risen = |it: &RisingPrices| turn.saturating_sub(1) / u32::from(it.turns.get()) * u32::from(it.percent);
     let percent = 100 + u64::from(rules.mechanics.rising_prices.as_ref().map_or(0, risen));
-    let times = rules.mechanics.trade.as_ref().filter(|_| short).map_or(1, |trade| trade.shortage_multiplies.into());
+    let times =
+        rules.mechanics.trade.as_ref().filter(|_| short).map_or(1, |trade| trade.shortage_multiplies.get().into());
     (u64::from(listed) * percent).div_ceil(100).saturating_mul(times).try_into().unwrap_or(u32::MAX)
 }
 
@@ -54,9 +56,9 @@ fn collect(gm: &mut Gm, realm: RealmId, lines: &[(i64, &str)]) {
     gm.tell(realm, EmpireFact::Revenue { amount });
 }
 
-/// For a menu: one step, two, four, and all that can be had.
+/// For a menu: up to four steps, and all that can be had.
 fn amounts(step: u32, most: u32) -> BTreeSet<u32> {
     const MOST_STEPS: u32 = 16;
     let steps = (most / step).min(MOST_STEPS);
-    [1, 2, 4, steps].into_iter().filter(|count| (1..=steps).contains(count)).map(|count| count * step).collect()
+    [1, 2, 3, 4, steps].into_iter().filter(|count| (1..=steps).contains(count)).map(|count| count * step).collect()
 }

@@ -5,7 +5,7 @@ use crate::engine::mechanics::economy::Season;
 use crate::engine::mechanics::empire::units::{self, draft_size};
 use crate::engine::mechanics::empire::{
     Arm, Edict, EmpireFact, Limit, add_units, armies, decreed, edicts, hostile_army_seen, in_season, own_lands, sea,
-    supply_lines, troop_types,
+    seeks_quarters, supply_lines, troop_types,
 };
 use crate::engine::mechanics::prelude::*;
 use crate::engine::offers;
@@ -22,6 +22,7 @@ pub struct Purchases {
     replacements: Option<Season>,
     /// Whether new armies are bought at all.
     armies: bool,
+    /// Ships are built at the capital's port, or also in any own port with a force. Without it, none are.
     yards: Option<Yards>,
 }
 
@@ -45,7 +46,8 @@ pub(super) fn is_safe(view: &View, at: TerritoryId) -> bool {
 
 impl Mechanic for Purchases {
     fn needs(&self) -> &'static [&'static str] {
-        if self.yards.is_some() { &["units", "shipping"] } else { &["units"] }
+        let seasonal = self.new_forces.or(self.replacements).is_some();
+        &["shipping", "units", "seasons"][usize::from(self.yards.is_none())..2 + usize::from(seasonal)]
     }
 
     fn decree_verbs(&self) -> &'static [&'static str] {
@@ -174,7 +176,8 @@ impl Purchases {
         let (new, replacing) = (open(rules, view, self.new_forces), open(rules, view, self.replacements));
         let mut wares = Vec::new();
         let at_home = |army: &&Force| {
-            army.afield().is_some_and(|at| is_safe(view, at)) && !supply_lines::is_cut_off(view, army.id)
+            let sheltered = army.afield().is_some_and(|at| is_safe(view, at)) || seeks_quarters(rules, view, army);
+            sheltered && !supply_lines::is_cut_off(view, army.id)
         };
         for army in armies(view).filter(at_home).filter(|army| replacing && units::room(rules, army) > 0) {
             let troops = troop_types(rules).filter(|(_, troop)| !troop.arm.floats());

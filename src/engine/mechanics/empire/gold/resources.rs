@@ -12,13 +12,16 @@ const TEXTS: [&str; 3] = ["land-yield", "continent-bonus", "shortfall"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Resources {
+    /// The gold that each territory yields every turn, before the roll that may cut it.
     per_territory: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Reinforcements {
+    /// A realm gains one unit a turn for every so many territories, rounded down.
     territories_per_unit: NonZeroU8,
+    /// The fewest units that a realm gains in a turn, before its continents' bonuses.
     least: u8,
 }
 

@@ -10,11 +10,15 @@ const TEXTS: [&str; 4] = ["taxes", "disaster-relief", "colonies", "trade"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Taxes {
+    /// Taxes come in on each turn of this season. Without it, every turn.
     season: Option<Season>,
+    /// The gold from each territory that is not a colony.
     controlled: u8,
     /// Taken off a controlled territory's tax for each disaster in it.
     per_disaster: u8,
+    /// The gold from each colony.
     colony: u8,
+    /// The gold from each trading partner.
     partner: u8,
 }
 
@@ -24,6 +28,10 @@ pub(super) fn is_peaceful(land: &Land) -> bool {
 }
 
 impl Mechanic for Taxes {
+    fn needs(&self) -> &'static [&'static str] {
+        if self.season.is_some() { &["seasons"] } else { &[] }
+    }
+
     fn texts(&self) -> &'static [&'static str] {
         &TEXTS
     }

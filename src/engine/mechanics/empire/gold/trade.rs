@@ -14,7 +14,8 @@ use crate::engine::mechanics::prelude::*;
 pub struct Trade {
     /// A realm needs one resource for every so many controlled territories.
     territories_per_resource: NonZeroU8,
-    pub shortage_multiplies: u8,
+    /// A realm that is short of resources pays so many times the price of what it buys.
+    pub shortage_multiplies: std::num::NonZeroU8,
     /// A realm may have so many, and one more for each resource territory that it can spare.
     partners: u8,
 }

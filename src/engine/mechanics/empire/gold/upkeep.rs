@@ -14,6 +14,7 @@ const UPKEEP: &str = "upkeep";
 pub struct Upkeep {
     /// Without it, every turn.
     season: Option<Season>,
+    /// What is due in gold: the sum of these. An arm that is in none is free.
     rates: Vec<Rate>,
     /// Whether a shortfall costs units to its value, rather than one for each gold.
     #[serde(default)]
@@ -24,7 +25,9 @@ pub struct Upkeep {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rate {
+    /// The arms that are counted together. Garrisons outside colonies count as infantry.
     arms: BTreeSet<Arm>,
+    /// Every so many of those units cost one gold, rounded down.
     per: NonZeroU8,
 }
 
@@ -49,7 +52,7 @@ pub fn reserve(rules: &Rules, view: &View) -> u32 {
 
 impl Mechanic for Upkeep {
     fn needs(&self) -> &'static [&'static str] {
-        &["units"]
+        if self.season.is_some() { &["units", "seasons"] } else { &["units"] }
     }
 
     fn texts(&self) -> &'static [&'static str] {

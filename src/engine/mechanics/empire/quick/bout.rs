@@ -83,7 +83,11 @@ impl QuickBattles {
         let floors = [0, 1].map(|side| {
             let set = gm.state.mechanics.empire.quick.limits.get(&sides[side].realm).copied();
             let percent = set.unwrap_or(if at_sea { self.sea_limit } else { self.land_limit }.into());
-            if pool && side == 0 { 0 } else { start[side].saturating_sub((start[side] * percent).div_ceil(100).max(1)) }
+            if pool && !at_sea && side == 0 {
+                0
+            } else {
+                start[side].saturating_sub((start[side] * percent).div_ceil(100).max(1))
+            }
         });
         let realms = sides.map(|side| side.realm);
         let mut bout = Bout {

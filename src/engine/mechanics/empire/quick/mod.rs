@@ -16,13 +16,17 @@ use crate::engine::mechanics::prelude::*;
 pub struct QuickBattles {
     /// Where none is named, it is `odds`.
     land: Option<Method>,
+    /// How a battle at sea is fought. Where none is named, it is `odds`.
     sea: Option<Method>,
-    /// The loss, in percent, at which an attacker on land or either side at sea gives up, unless it has set its own.
+    /// The loss, in percent, at which an attacker on land gives up, unless it has set its own.
     land_limit: u8,
+    /// The loss, in percent, at which a side at sea gives up, unless it has set its own.
     sea_limit: u8,
-    /// The loser's loss, in percent, from which a victory is solid, and a massacre.
+    /// The loser's loss, in percent, from which a victory is solid.
     solid: u8,
+    /// The loser's loss, in percent, from which a victory is a massacre.
     massacre: u8,
+    /// The numbers for `dice-pool`.
     pool: Pool,
     /// `naval-margin` sinks two ships on a difference over this.
     heavy_over: u8,
@@ -36,8 +40,9 @@ pub struct QuickBattles {
 struct Pool {
     /// The most dice of the defender, and of the attacker.
     dice: [NonZeroU8; 2],
-    /// What a unit counts as in the field, and at a fort. Survivors round up.
+    /// What a unit counts as in the field. Survivors round up.
     elements: NonZeroU8,
+    /// How many elements a unit counts as in a battle for a fort.
     fort_elements: NonZeroU8,
     /// The elements that each lost pair of dice costs.
     hits: NonZeroU8,
@@ -141,6 +146,5 @@ fn thrower(battle: &Battle, side: &Side) -> Subject {
 }
 
 fn report(gm: &mut Gm, battle: &Battle, fact: &EmpireFact) {
-    let fighters = battle.players().into_iter().filter(|&realm| battle.side(realm).is_some());
-    fighters.for_each(|realm| gm.tell(realm, fact.clone()));
+    gm.witnesses(battle).into_iter().for_each(|realm| gm.tell(realm, fact.clone()));
 }

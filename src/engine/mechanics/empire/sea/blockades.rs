@@ -8,6 +8,7 @@ use crate::engine::mechanics::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Blockades {
+    /// How many turns running warships must lie off a place to blockade it.
     turns: u8,
     /// How much lower.
     pub rating: u8,

@@ -20,6 +20,7 @@ pub struct Shipping {
     /// Without it, only transports do.
     #[serde(default)]
     pub warships_carry: bool,
+    /// Rough seas, which end a fleet's move and may sink ships. Without it, they are like any other.
     rough: Option<Rough>,
 }
 
@@ -27,6 +28,7 @@ pub struct Shipping {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Rough {
+    /// The movement points that entering a rough sea costs on top of one.
     extra: u8,
     /// It rolls for losses on a d6 of this or less.
     tests_on: u8,
@@ -51,6 +53,12 @@ pub(super) fn carrier<'a>(
         fleet.afloat().is_some_and(near) && !fleet.frozen && capacity(rules, fleet) >= army.points && empty(fleet)
     });
     ready.min_by_key(|fleet| fleet.afloat() != Some(at))
+}
+
+/// The army whose order takes a fleet with it.
+pub fn passenger(rules: &Rules, view: &View, sheet: &Sheet, fleet: ForceId) -> Option<ForceId> {
+    let mut sailing = view.forces_on_map().filter(|army| sheet.order(army.id).verb == Verb::Sail);
+    Some(sailing.find(|army| carrier(rules, own_forces(view), army).is_some_and(|it| it.id == fleet))?.id)
 }
 
 pub(super) fn own_forces(view: &View) -> impl Iterator<Item = &Force> + Clone {

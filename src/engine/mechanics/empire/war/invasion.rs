@@ -29,6 +29,7 @@ pub struct Invasion {
     intercept: Option<u8>,
     /// Without it, only a capital or a fort has walls.
     pub forts_everywhere: bool,
+    /// How a fort is taken: by a battle, by an infantry assault that the bot fights, or by a roll each turn.
     walls: Walls,
     /// Whether several armies a side fight in pairs.
     #[serde(default)]

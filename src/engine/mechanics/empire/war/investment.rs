@@ -12,6 +12,7 @@ const NEUTRAL: &str = "neutral";
 pub struct Investment {
     /// What a d6 must reach, less one for each earlier failure.
     against_army: u8,
+    /// What the d6 must reach when no army is inside, less one for each earlier failure.
     against_garrison: u8,
 }
 

@@ -28,6 +28,11 @@ fn moves(order: &Order) -> bool {
     !matches!(order.verb, Verb::Hold | Verb::Annex)
 }
 
+pub(in crate::engine::mechanics) fn has_a_move_left(state: &State, realm: RealmId) -> bool {
+    let moving = state.deeds.iter().filter(|(force, deed)| force.realm == realm && moves(&deed.order));
+    state.mechanics.empire.mobility.get(&realm).is_none_or(|&most| moving.count() < most)
+}
+
 impl Mechanic for Mobility {
     fn needs(&self) -> &'static [&'static str] {
         &["units"]

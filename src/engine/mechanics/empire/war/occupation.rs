@@ -19,9 +19,10 @@ pub struct Occupation {
     neutrals: Neutrals,
     /// Who provides one lot of garrison, if one is needed.
     garrison: Option<Provider>,
-    /// What land becomes that was not the realm's homeland: a neutral's, and an enemy's.
+    /// What a neutral's land becomes once it is taken.
     #[serde(default)]
     neutral_becomes: Tenure,
+    /// What an enemy's land becomes, unless it is the taker's homeland or is held as `neutral-becomes`.
     #[serde(default)]
     conquest_becomes: Tenure,
 }
@@ -57,10 +58,10 @@ pub fn price(rules: &Rules, view: &View) -> u32 {
 pub fn tenure(rules: &Rules, world: &World, by: RealmId, at: TerritoryId) -> Tenure {
     let home =
         world[by].capital == Some(at) || rules.map.homelands.get(by.index()).is_some_and(|home| home.contains(&at));
+    let held_as = world[at].province.tenure;
+    let was_neutral = |terms: &Occupation| held_as == terms.neutral_becomes && held_as != Tenure::Controlled;
     match &rules.mechanics.occupation {
-        Some(terms) if !home && (world[at].owner.is_none() || world[at].province.tenure == terms.neutral_becomes) => {
-            terms.neutral_becomes
-        }
+        Some(terms) if !home && (world[at].owner.is_none() || was_neutral(terms)) => terms.neutral_becomes,
         Some(terms) if !home => terms.conquest_becomes,
         _ => Tenure::Controlled,
     }

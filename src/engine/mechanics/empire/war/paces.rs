@@ -11,9 +11,11 @@ const TABLE: &str = "move-chance";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Paces {
+    /// An army's movement points in a turn. A step costs one, and it can always make one step.
     points: std::num::NonZeroU8,
-    /// What entering each of these costs on top of one point, and crossing a river.
+    /// What entering each of these costs on top of one point.
     terrain: BTreeMap<Terrain, u8>,
+    /// The movement points that crossing a river adds to a step.
     river: u8,
 }
 

@@ -51,6 +51,20 @@ fn quarters(rules: &Rules, force: &Force, homely: impl Fn(TerritoryId) -> bool) 
     }
 }
 
+/// Whether a force that is given no order will leave for winter quarters, as far as its realm can tell.
+pub fn seeks_quarters(rules: &Rules, view: &View, force: &Force) -> bool {
+    let wintering = rules.mechanics.winter_quarters.is_some() && is_winter(rules, view.turn);
+    let won = |at: TerritoryId| rules.map[at].terrain.is_habitable() && !defended(view, at) && !view[at].besieged;
+    wintering && !force.afield().is_some_and(won) && !known_quarters(rules, view, force).is_empty()
+}
+
+/// Those that are not where it stands.
+fn known_quarters(rules: &Rules, view: &View, force: &Force) -> Vec<TerritoryId> {
+    let lost = |at: TerritoryId| hostile_army_seen(view, at) && !view[at].besieged;
+    let places = quarters(rules, force, |at| view.friendly_land(at) && !lost(at));
+    places.into_iter().filter(|&to| force.at() != Some(to)).collect()
+}
+
 impl Mechanic for WinterQuarters {
     fn needs(&self) -> &'static [&'static str] {
         &["seasons", "occupation"]
@@ -60,9 +74,7 @@ impl Mechanic for WinterQuarters {
     fn offer(&self, rules: &Rules, view: &View, force: &Force, offers: &mut Vec<Offer>) {
         if is_winter(rules, view.turn) {
             offers.retain(|offer| offer.order.to.is_none() && offer.order.verb != Verb::Unload);
-            let lost = |at: TerritoryId| hostile_army_seen(view, at) && !view[at].besieged;
-            let places = quarters(rules, force, |at| view.friendly_land(at) && !lost(at));
-            let elsewhere = places.into_iter().filter(|&to| force.at() != Some(to));
+            let elsewhere = known_quarters(rules, view, force).into_iter();
             offers.extend(elsewhere.map(|to| Offer::new(Order::toward(Verb::Move, to), Gist::Travel)));
         }
     }

@@ -15,6 +15,7 @@ const ARMS: [Arm; 3] = [Arm::Infantry, Arm::Cavalry, Arm::Artillery];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Skirmishes {
+    /// Whether each side acts whole in its turn, or as its cards come up, three to a side.
     sequence: Sequence,
     /// The table's side, in inches.
     table: u8,
@@ -28,8 +29,11 @@ pub struct Skirmishes {
     rebound: u8,
     /// Infantry charges with so many times its target's strength.
     charge_odds: u8,
+    /// How infantry moves and fights.
     infantry: Profile,
+    /// How cavalry moves and fights.
     cavalry: Profile,
+    /// How artillery moves and fights.
     artillery: Profile,
 }
 
@@ -43,9 +47,11 @@ enum Sequence {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Profile {
+    /// How far it moves or charges, in inches.
     moves: u8,
     /// Without one, it only charges.
     range: Option<u8>,
+    /// What it rolls for the hits that it does.
     hits: Throw,
     /// How many of it the standard force has.
     standard: u8,
