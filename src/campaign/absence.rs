@@ -92,7 +92,8 @@ impl Campaign {
         let note = match self.attendance(realm) {
             Attendance::Present => return message,
             Attendance::Missed => {
-                "You missed the last turn, so this one will not wait for you. Miss it too, and a computer ruler minds your realm."
+                "You missed the last turn, so this one will not wait for you. Miss it too, and a computer ruler \
+                 minds your realm."
             }
             Attendance::Away(_) => "A cautious computer ruler is minding your realm until you are back.",
         };
@@ -212,7 +213,8 @@ impl Campaign {
                 turn + TURNS_TO_FORGET
             )),
             _ if guest.admin && in_channels => refuse(format!(
-                "{who} can read every private channel of this server. First use `/gm set reports dm`, then `/gm archive`."
+                "{who} can read every private channel of this server. First use `/gm set reports dm`, then `/gm \
+                 archive`."
             )),
             _ => Ok(()),
         }

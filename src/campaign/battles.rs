@@ -57,7 +57,7 @@ impl Campaign {
             Some(claim) if claim.by != side && claim.verdict == verdict => return self.confirm(player, verdict),
             Some(claim) if claim.by != side && claim.stands.is_some() => return self.dispute(player),
             Some(claim) if claim.verdict == verdict && claim.stands.is_none() => {
-                return refuse("That report is disputed. Ask the other side to confirm it, or the organiser to rule.");
+                return say("That report is disputed. Ask the other side to confirm it, or the organiser to rule.");
             }
             Some(claim) if claim.verdict == verdict => {
                 return say("You have reported that already. It awaits confirmation.");
@@ -88,7 +88,8 @@ impl Campaign {
         let asked = sides.into_iter().filter(|&side| others.iter().any(|other| other.side == side));
         let (result, others) = (public.voice().verdict(verdict), public.voice().realms(asked));
         say(format!(
-            "✅ You reported **{result}**. I have asked {others} to confirm. {silence}\nIf that was a slip, report again."
+            "✅ You reported **{result}**. I have asked {others} to confirm. {silence}\nIf that was a slip, report \
+             again."
         ))
     }
 
@@ -185,7 +186,8 @@ impl Campaign {
         match self.correct(battle.id, verdict, archive)? {
             Some(()) => say(format!("✅ {ruling}.")),
             None => refuse(
-                "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm edit`.",
+                "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
+                 edit`.",
             ),
         }
     }

@@ -54,7 +54,8 @@ impl Campaign {
     }
 
     fn chronicle_page(&self) -> Message {
-        let text = "📖 **The chronicle** has every order, result, roll and story. Download it and open it in a browser.\n\
+        let text = "📖 **The chronicle** has every order, result, roll and story. Download it and open it in a \
+            browser.\n\
             Letters are in it only where the players of both realms have agreed.";
         let buttons = [("Share my letters", Action::ShareLetters(true)), ("Latest chronicle", Action::Chronicle)];
         let message = Message::new(text).buttons(buttons.map(|(label, action)| self.heading().button(label, action)));

@@ -72,7 +72,8 @@ impl Campaign {
         let own = self.record.realm_of(user);
         let open = own.is_none() || self.rules.fog == Fog::Open;
         let secret = || {
-            Refused("You play in this campaign, and that edit could tell you a secret. Ask a co-organiser who does not play.".into())
+            let why = "You play in this campaign, and that edit could tell you a secret.";
+            Refused(format!("{why} Ask a co-organiser who does not play."))
         };
         let eyes = self.eyes(own);
         let place = |typed: &String| eyes.read(|reader| reader.territory(typed));

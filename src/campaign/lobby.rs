@@ -125,7 +125,8 @@ impl Campaign {
         let mut campaign = Self { id, revision: 0, record, rules, state, drafts, letters, now, changes };
         campaign.save_charter();
         campaign.announce(campaign.lobby());
-        let text = "is open, and you are its organiser. You need not play.\nPress Start once everyone has joined. To play alone or to try it out, join and add a computer ruler.";
+        let text = "is open, and you are its organiser. You need not play.\nPress Start once everyone has joined. To \
+            play alone or to try it out, join and add a computer ruler.";
         let club = "If you meet on a set night, press **Set up a club season**: everyone then gets a game every week.";
         let reply =
             campaign.organiser_panel(stack([format!("{} {text}", campaign.name()), club.into(), campaign.season()]));
@@ -325,8 +326,8 @@ impl Campaign {
             "-# The dice are sealed, and can be checked at the end against this SHA-256: {}",
             self.record.secret.fingerprint()
         );
-        let host = "-# No player sees another's secrets, and I announce it if an organiser looks. Whoever hosts the bot can read \
-            its database.";
+        let host = "-# No player sees another's secrets, and I announce it if an organiser looks. Whoever hosts the \
+            bot can read its database.";
         self.begin(stack([self.season(), reports, dice, host.into()]));
         let opening = if self.state.turn == 0 {
             "Turn 1 opens once the realms have made their first choices."

@@ -198,8 +198,8 @@ impl Campaign {
                 }
             }
             Address::Direct(user) => {
-                let text = "I cannot send you DMs. Allow them in this server's privacy settings, or use `/realm`, `/log` and \
-                    `/diplomacy inbox` here: only you see my replies.";
+                let text = "I cannot send you DMs. Allow them in this server's privacy settings, or use `/realm`, \
+                    `/log` and `/diplomacy inbox` here: only you see my replies.";
                 let message = Message::new(text).under(&heading.label()).ping(&[user]);
                 self.announce(message.buttons([heading.button("My realm", Action::Realm)]));
             }

@@ -1,6 +1,7 @@
 //! Choosing the map in a lobby: one of the club's own, or another roll of the rulebook's.
 //!
-//! A lobby's map is empty unless it is the club's own. That is kept as it was read, and fitted to the rules at the start.
+//! A lobby's map is empty unless it is the club's own. That is kept as it was read, and fitted to the rules at the
+//! start.
 
 use super::Campaign;
 use super::request::{Answer, Refused, Upload, refuse};
@@ -152,8 +153,9 @@ impl Campaign {
             let realms = self.likely_realms();
             let map = self.starting_map(realms)?;
             let text = format!(
-                "## The map\nThis is the map for {realms} realms. It changes if more join. Capitals are not shown, so you \
-                can still play.\nTo use your own, attach a map file to `/gm map`, or a picture and its sheet of territories."
+                "## The map\nThis is the map for {realms} realms. It changes if more join. Capitals are not shown, \
+                so you can still play.\nTo use your own, attach a map file to `/gm map`, or a picture and its sheet \
+                of territories."
             );
             let buttons = [heading.button("Roll again", Action::RollMap), heading.button("Export", Action::ExportMap)];
             let scene = maps::bare(&map, &self.record.name, &format!("Preview for {realms} realms"));

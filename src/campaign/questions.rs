@@ -52,7 +52,7 @@ impl Campaign {
     /// Binding if the caller owes it, and free otherwise.
     pub(super) fn roll(&mut self, user: UserId, typed: &str, luck: &Secret) -> Answer {
         let asked = self.player(user).map(|realm| self.eyes(Some(realm)).view.decisions).unwrap_or_default();
-        let owed = |decision: &&Decision| matches!(&decision.question, Question::Roll { table, .. } if fold(table) == fold(typed));
+        let owed = |it: &&Decision| matches!(&it.question, Question::Roll { table, .. } if fold(table) == fold(typed));
         match asked.iter().find(owed) {
             Some(decision) => self.settle_roll(decision),
             None => free_roll(&self.rules, typed, luck),

@@ -149,7 +149,10 @@ impl Campaign {
     /// Gives a settled battle another result, and replays what has happened since. `None` if orders have run since.
     pub(super) fn correct(&mut self, id: BattleId, verdict: Verdict, archive: &Archive) -> Result<Option<()>, Refused> {
         let past = archive.past()?;
-        let settles = |step: &Past| matches!(step.input, Some(Input::Report(it, _) | Input::Quick(it) | Input::Club(ClubInput::Forfeit(it, _))) if it == id);
+        let settles = |step: &Past| match step.input {
+            Some(Input::Report(it, _) | Input::Quick(it) | Input::Club(ClubInput::Forfeit(it, _))) => it == id,
+            _ => false,
+        };
         let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else { return Ok(None) };
         let same_realms = past[first - 1].state.world.realms.len() == self.record.seats.len();
         if !same_realms || past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {

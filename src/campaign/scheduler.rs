@@ -27,8 +27,8 @@ const AT_ONCE: usize = 4;
 /// The longest sleep, so that a change of the system's time or a suspended machine is soon noticed.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
-const HALTED: &str = "⚠️ A fault has stopped the clock of a campaign in this channel. Nothing is lost. Whoever hosts the \
-bot will find the cause in its log. Once that is mended, the organiser's `/gm resume` starts it again.";
+const HALTED: &str = "⚠️ A fault has stopped the clock of a campaign in this channel. Nothing is lost. Whoever hosts \
+the bot will find the cause in its log. Once that is mended, the organiser's `/gm resume` starts it again.";
 
 impl Service {
     pub async fn run_scheduler(self: Arc<Self>, stop: CancellationToken) {

@@ -44,8 +44,8 @@ const CREATION: CampaignId = CampaignId(0);
 
 const NO_DISK: &str = "I could not save that, because my disk is full or failing. Nothing was changed, and all that I \
 confirmed before is safe. Tell whoever hosts the bot, then try again.";
-const DAMAGED: &str = "A fault in this campaign stopped me from doing that, and nothing was changed. Tell whoever hosts \
-the bot: its log has the cause.";
+const DAMAGED: &str = "A fault in this campaign stopped me from doing that, and nothing was changed. Tell whoever \
+hosts the bot: its log has the cause.";
 
 impl Service {
     pub fn new(store: Store, clock: Clock, limits: Limits, seed: Option<u64>) -> Self {

@@ -201,7 +201,8 @@ fn verify(path: &Path) -> Result<ExitCode> {
     let text = files::read(path).with_context(|| path.display().to_string())?;
     match export::verify(&text).map_err(anyhow::Error::msg)? {
         Verification::Sound { rolls, hash } => print(&format!(
-            "Sound: {} follow from the secret whose SHA-256 is\n{hash}\nCompare that with the hash announced at the start.",
+            "Sound: {} follow from the secret whose SHA-256 is\n{hash}\nCompare that with the hash announced at the \
+             start.",
             count(rolls, "roll")
         )),
         Verification::Faults(faults) => print(&format!("Not sound:\n{}", bullets(faults))).map(|_| ExitCode::FAILURE),

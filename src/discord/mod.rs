@@ -143,9 +143,8 @@ pub async fn connect(settings: &Settings, service: Arc<Service>) -> Result<(Arc<
         connected = connected => connected.context("the gateway closed before it was ready")?,
     }
     let (scope, permissions) = ("bot+applications.commands", PERMISSIONS.bits());
-    tracing::info!(
-        "Ready. Invite the bot with https://discord.com/oauth2/authorize?client_id={application}&scope={scope}&permissions={permissions}"
-    );
+    let query = format!("client_id={application}&scope={scope}&permissions={permissions}");
+    tracing::info!("Ready. Invite the bot with https://discord.com/oauth2/authorize?{query}");
     Ok((link, gateway))
 }
 

@@ -53,7 +53,13 @@ pub enum Question {
     Empire(EmpireQuestion),
 }
 
-nest!(Question { Troops(TroopQuestion), Supply(SupplyQuestion), Hardship(HardshipQuestion), Intrigue(IntrigueQuestion), Empire(EmpireQuestion) });
+nest!(Question {
+    Troops(TroopQuestion),
+    Supply(SupplyQuestion),
+    Hardship(HardshipQuestion),
+    Intrigue(IntrigueQuestion),
+    Empire(EmpireQuestion),
+});
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {

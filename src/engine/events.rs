@@ -208,7 +208,14 @@ pub enum Fact {
     Empire(EmpireFact),
 }
 
-nest!(Fact { Troops(TroopFact), Economy(EconomyFact), Supply(SupplyFact), Hardship(HardshipFact), Intrigue(IntrigueFact), Empire(EmpireFact) });
+nest!(Fact {
+    Troops(TroopFact),
+    Economy(EconomyFact),
+    Supply(SupplyFact),
+    Hardship(HardshipFact),
+    Intrigue(IntrigueFact),
+    Empire(EmpireFact),
+});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

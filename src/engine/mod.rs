@@ -2,7 +2,7 @@
 
 /// Lets a family of mechanics keep its facts, questions or notes in an enum of its own, inside a shared one.
 macro_rules! nest {
-    ($outer:ty { $($variant:ident($inner:ty)),* }) => {
+    ($outer:ty { $($variant:ident($inner:ty)),* $(,)? }) => {
         $(impl From<$inner> for $outer {
             fn from(inner: $inner) -> Self {
                 Self::$variant(inner)

@@ -150,7 +150,13 @@ pub enum Note {
     Empire(EmpireNote),
 }
 
-nest!(Note { Economy(EconomyNote), Supply(SupplyNote), Hardship(HardshipNote), Intrigue(IntrigueNote), Empire(EmpireNote) });
+nest!(Note {
+    Economy(EconomyNote),
+    Supply(SupplyNote),
+    Hardship(HardshipNote),
+    Intrigue(IntrigueNote),
+    Empire(EmpireNote),
+});
 
 impl View {
     pub fn of(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {

@@ -46,6 +46,9 @@ impl Voice<'_> {
     /// All that a side needs at the table. Anyone else gets the announcement.
     pub fn brief(&self, battle: &BattleView) -> String {
         let Some(brief) = &battle.brief else { return self.announcement(battle) };
+        if brief.guest || brief.stake == Stake::Raid {
+            return self.short_brief(battle);
+        }
         let scenario = self.scenario(battle);
         let summary = scenario.map(|scenario| reference::expand(self.rules, &scenario.summary)).unwrap_or_default();
         let mut armies = Vec::new();

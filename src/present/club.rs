@@ -118,7 +118,7 @@ impl Voice<'_> {
     pub fn short_brief(&self, battle: &BattleView) -> String {
         let Some(brief) = &battle.brief else { return self.announcement(battle) };
         let army = |(&side, (points, _)): (&RealmId, &(Option<u32>, _))| {
-            let points = points.map_or("strength unknown".into(), |points| format!("{} points", number(points)));
+            let points = points.map_or("strength unknown".into(), |points| self.size(points));
             let name = match (side == brief.side, brief.guest) {
                 (true, false) => "You".into(),
                 (true, true) => format!("Your side, {}", self.realm(side)),

@@ -125,7 +125,8 @@ impl Store {
         let sql = "SELECT c.revision, record, rulebook, map, coalesce(turn, 0), state FROM campaigns c
             JOIN charters r ON r.campaign = c.id
                 AND r.revision = (SELECT max(revision) FROM charters WHERE campaign = c.id)
-            LEFT JOIN steps s ON s.id = (SELECT id FROM steps WHERE campaign = c.id AND NOT undone ORDER BY id DESC LIMIT 1)
+            LEFT JOIN steps s ON s.id =
+                (SELECT id FROM steps WHERE campaign = c.id AND NOT undone ORDER BY id DESC LIMIT 1)
             WHERE c.id = ?";
         let row: Option<(_, _, _, _, u32, _)> = query_as(sql).bind(id).fetch_optional(&mut *read).await?;
         let Some((revision, record, rulebook, map, turn, state)) = row else { return Ok(None) };

@@ -19,6 +19,7 @@ mod play;
 #[cfg(unix)]
 mod process;
 mod quick;
+mod released;
 mod rosters;
 mod rulers;
 mod season;

@@ -252,3 +252,13 @@ fn alt_text_fits_discords_limit_and_counts_what_it_leaves_out() {
     assert!(text.encode_utf16().count() <= 1024 && !text.contains(char::is_control), "{text}");
     assert!(text.contains(" more.") && text.contains("Your forces"), "{text}");
 }
+
+#[test]
+fn what_is_kept_from_one_readers_picture_changes_nothing_in_the_next() {
+    let map = sample::map(4, 1);
+    let [first, second] = [0, 1].map(|seat| Scene { reader: Some(RealmId(seat)), ..sample::private(&map) });
+    draw(&map, &first).unwrap();
+    let after_another = draw(&map, &second).unwrap();
+    warcouncil::internals::present::picture::forget();
+    assert!(draw(&map, &second).unwrap() == after_another);
+}

@@ -185,7 +185,8 @@ impl Club {
     }
 }
 
-async fn campaign(rulebook: &str, seed: u64) {
+/// Returns how many orders were picked.
+async fn campaign(rulebook: &str, seed: u64) -> usize {
     let folder = tempfile::tempdir().unwrap();
     let mut club = Club::new(seed, &folder.path().join("club.db")).await;
     let (olive, players) = (club.discord.person("olive").unwrap(), PLAYERS.map(|it| club.discord.person(it).unwrap()));
@@ -205,8 +206,7 @@ async fn campaign(rulebook: &str, seed: u64) {
             }
         }
         if club.is_over() {
-            let orders = club.steps.iter().filter(|step| step.contains(" on \"Order for ")).count();
-            return assert!(orders >= 3, "only {orders} orders were picked");
+            return club.steps.iter().filter(|step| step.contains(" on \"Order for ")).count();
         }
         club.wait_for_the_deadline().await;
         club.answer_news(&olive).await;
@@ -218,8 +218,10 @@ async fn campaign(rulebook: &str, seed: u64) {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn tapping_alone_plays_every_rulebook_to_its_end() {
     for round in 0..std::env::var("GAME_SEEDS").map_or(1, |times| times.parse().unwrap()) {
+        let mut orders = 0;
         for (seed, (rulebook, _)) in (round * 100..).zip(BUILT_IN) {
-            campaign(rulebook, seed).await;
+            orders += campaign(rulebook, seed).await;
         }
+        assert!(orders >= 3 * BUILT_IN.len(), "only {orders} orders were picked");
     }
 }

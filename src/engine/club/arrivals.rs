@@ -15,7 +15,8 @@ use crate::engine::state::Stage;
 use crate::engine::turn::Refusal;
 use crate::engine::world::{Land, Realm, Settlement};
 
-/// Every realm grows toward its nearest rival, a territory each in turn, until all touch. Then its forces go to the front.
+/// Every realm grows toward its nearest rival, a territory each in turn, until all touch. Then its forces go to the
+/// front.
 pub(super) fn start_quickly(gm: &mut Gm) {
     const MOST_ROUNDS: usize = 4;
     if !gm.rules.club.quick_start {
@@ -105,7 +106,8 @@ pub(super) fn bring_back(gm: &mut Gm) {
 }
 
 /// Gives a realm as much land, as many settlements and forces, and as full a purse as the median realm has. The land is
-/// unowned where possible, and otherwise comes from realms that are larger than that. It is protected until `turn` ends.
+/// unowned where possible, and otherwise comes from realms that are larger than that. It is protected until `turn`
+/// ends.
 fn found(gm: &mut Gm, realm: RealmId, turn: u32) -> Option<()> {
     let (rules, world) = (gm.rules, gm.state.world.clone());
     let size = |realm| world.lands_of(realm).count();

@@ -46,7 +46,10 @@ const COLUMNS: [(&str, Column); 24] = {
 #[rustfmt::skip]
 const BORDERS: [(&str, BorderKind); 6] = {
     use BorderKind::*;
-    [("river", River), ("mountain", Mountain), ("pass", Pass), ("sea route", SeaRoute), ("strait", Strait), ("sea", SeaRoute)]
+    [
+        ("river", River), ("mountain", Mountain), ("pass", Pass), ("sea route", SeaRoute), ("strait", Strait),
+        ("sea", SeaRoute),
+    ]
 };
 
 #[rustfmt::skip]

@@ -5,7 +5,8 @@ const PARTINGS: [char; 4] = [',', ';', '|', '\t'];
 
 /// The line with each such figure as bare digits. Half points round up.
 ///
-/// A comma or a space also parts two figures, as in `Spearmen,20,180`, so it is a mark only where it can be nothing else.
+/// A comma or a space also parts two figures, as in `Spearmen,20,180`, so it is a mark only where it can be nothing
+/// else.
 pub fn plain(line: &str, is_points: impl Fn(&str) -> bool) -> String {
     let digit = |c: char| c.is_ascii_digit();
     let (mut plain, mut rest) = (String::new(), line);

@@ -86,7 +86,8 @@ pub fn channel(world: &World, channel: &Channel) -> Value {
         ChannelKind::Category => 4,
     };
     let overwrites = channel.overwrites.iter().map(|each| {
-        json!({"id": each.id.to_string(), "type": u8::from(each.member), "allow": bits(each.allow), "deny": bits(each.deny)})
+        json!({"id": each.id.to_string(), "type": u8::from(each.member), "allow": bits(each.allow),
+            "deny": bits(each.deny)})
     });
     json!({
         "id": id, "type": kind, "guild_id": channel.guild.map(|id| id.to_string()), "name": channel.name,
@@ -135,7 +136,8 @@ pub fn interaction(world: &World, interaction: &Interaction, place: &Channel, da
     let setting = match world.guild_of(place) {
         Some(guild) => json!({
             "guild_id": guild.id.to_string(), "guild_locale": "en-US", "context": 0,
-            "member": with(member(world, guild, person), json!({"permissions": bits(world.permissions(person, place))})),
+            "member": with(member(world, guild, person), json!({"permissions": bits(world.permissions(person,
+                place))})),
             "authorizing_integration_owners": {"0": guild.id.to_string()},
         }),
         None => json!({"user": user(world, person), "context": 1, "authorizing_integration_owners": {"0": "0"}}),

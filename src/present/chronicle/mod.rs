@@ -223,7 +223,8 @@ impl Book {
 <nav hidden><button aria-label="Earlier turn">‹</button><input type="range" min="0" value="0" aria-label="Turn">
 <button aria-label="Later turn">›</button><output></output></nav>
 <main>{html}</main>
-<footer>Letters appear only where both realms agreed.{thinned} The dice were sealed with the SHA-256 <code>{seal}</code>.</footer>
+<footer>Letters appear only where both realms agreed.{thinned}
+The dice were sealed with the SHA-256 <code>{seal}</code>.</footer>
 <script>{SCRIPT}</script></body></html>
 "#
         )

@@ -23,9 +23,7 @@ impl Screens<'_> {
             }
         }
         results.push(self.button("Draw", Action::Report(id, Verdict::Draw)));
-        let short = voice.rules.club.short_briefs
-            || battle.brief.as_ref().is_some_and(|it| it.guest || it.stake == Stake::Raid);
-        let brief = if short { voice.short_brief(battle) } else { voice.brief(battle) };
+        let brief = if voice.rules.club.short_briefs { voice.short_brief(battle) } else { voice.brief(battle) };
         let unplayed = if self.heading.due.is_some() { " After that, the bot fights it with dice." } else { "" };
         let text = stack([brief, voice.seasoning(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
         let extras = [

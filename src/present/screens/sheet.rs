@@ -125,8 +125,10 @@ impl Screens<'_> {
         }
         let pages = menus.len().div_ceil(MOST_MENUS).clamp(1, u8::MAX.into()) as u8;
         let page = page.min(pages - 1);
+        let unarmed = voice.view.forces.is_empty() && draft.sheet.is_empty() && voice.rules.mechanics.has("purchases");
         let mut message = Message::new(stack([
             format!("## Your orders · {}", self.turn()),
+            if unarmed { "You have no forces. Raise some with **Buy and build**.".into() } else { String::new() },
             self.orders(&draft.sheet),
             self.deadline(),
             self.readiness(draft.ready).into(),
@@ -159,7 +161,8 @@ impl Screens<'_> {
         if self.voice.rules.currency().is_some() { "Buy and build" } else { "Other orders" }
     }
 
-    /// The orders of the realm as a whole that its purse allows, by section. Picking one that is on the sheet takes it off.
+    /// The orders of the realm as a whole that its purse allows, by section. Picking one that is on the sheet takes it
+    /// off.
     pub fn decrees(&self, sheet: &Sheet, page: u8) -> Message {
         let (voice, rules, view) = (self.voice, self.voice.rules, self.voice.view);
         let mut open = offers::decrees(rules, view);

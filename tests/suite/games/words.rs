@@ -11,7 +11,6 @@ use super::step;
 
 fn read(text: &str) {
     assert!(!text.trim().is_empty() && !text.contains(['{', '}']) && !text.contains("  "), "{text:?}");
-    println!("> {text}");
 }
 
 #[test]

@@ -96,10 +96,12 @@ fn every_fault_is_told_at_once_with_its_line() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None,
+        ..Config::default() })]
 
     #[test]
-    fn a_mangled_file_is_refused_or_can_be_dealt(edits in prop::collection::vec((0..2000usize, 0..12usize, 0..12usize), 1..4)) {
+    fn a_mangled_file_is_refused_or_can_be_dealt(edits in prop::collection::vec((0..2000usize, 0..12usize,
+        0..12usize), 1..4)) {
         let scraps = ["", "\"", ",", "\n", "é", "(", ")", "99999999999", "%", ".", "\0", "yes"];
         for (n, clean) in [VALE, example(0), example(1)].into_iter().enumerate() {
             let mut text: Vec<_> = clean.chars().collect();

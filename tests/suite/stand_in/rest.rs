@@ -139,7 +139,10 @@ async fn files_are_limited_and_pictures_need_alt_text() {
 #[tokio::test]
 async fn a_command_tree_that_discord_would_refuse_is_refused() {
     let club = Club::open().await;
-    let node = |name: &str, kind: u8, options: Value| json!({"name": name, "description": "d".repeat(100), "type": kind, "options": options});
+    let node = |name: &str, kind: u8, options: Value| {
+        json!({"name": name, "description": "d".repeat(100),
+        "type": kind, "options": options})
+    };
     let many = |count, kind, inside: Value| {
         (0..count).map(|at| node(&format!("n{at}"), kind, inside.clone())).collect::<Value>()
     };

@@ -20,9 +20,15 @@ pub async fn connect(http: Http, intents: GatewayIntents, handler: impl EventHan
 
 pub fn commands() -> Value {
     let option = |name: &str, kind: u8| json!({"name": name, "description": "An option", "type": kind});
-    let text = |name: &str, required: bool| json!({"name": name, "description": "Text", "type": 3, "required": required, "autocomplete": true, "max_length": 20});
+    let text = |name: &str, required: bool| {
+        json!({"name": name, "description": "Text", "type": 3,
+        "required": required, "autocomplete": true, "max_length": 20})
+    };
     let bare = |name: &str| json!({"name": name, "description": "A command"});
-    let sub = |name: &str, options: Value| json!({"name": name, "description": "A subcommand", "type": 1, "options": options});
+    let sub = |name: &str, options: Value| {
+        json!({"name": name, "description": "A subcommand", "type": 1,
+        "options": options})
+    };
     let fog = json!({"name": "fog", "description": "Fog", "type": 3, "choices": [{"name": "Thick", "value": "t"}]});
     let turns = json!({"name": "turns", "description": "Turns", "type": 4, "min_value": 0});
     json!([
@@ -31,7 +37,8 @@ pub fn commands() -> Value {
             sub("show", json!([])),
         ]},
         {"name": "campaign", "description": "Campaigns", "contexts": [0], "options": [
-            sub("create", json!([text("name", true), turns, fog, option("with", 6), option("in", 7), option("rules", 11)])),
+            sub("create", json!([text("name", true), turns, fog, option("with", 6), option("in", 7), option("rules",
+                11)])),
             sub("join", json!([text("realm", true)])),
             sub("start", json!([])),
         ]},

@@ -30,7 +30,8 @@ impl Voice<'_> {
             Some((_, loser)) => format!("{loser} broke off"),
         };
         format!(
-            "🎲 Quick battle at {}: {attacker} with {} v {defender} with {}{doubled}. Dice: {}{more}. {attacker} lost {} and {defender} {}. {end}.",
+            "🎲 Quick battle at {}: {attacker} with {} v {defender} with {}{doubled}. Dice: {}{more}. {attacker} lost \
+             {} and {defender} {}. {end}.",
             self.place(at),
             size(bout.units[1]),
             bout.units[0],

@@ -83,8 +83,8 @@ impl Mechanic for Purchases {
         })
     }
 
-    /// Escorts come first. Then armies are filled up, a new one is raised for every few territories, and what is left makes the largest
-    /// larger still, where there is no limit. The next upkeep is kept in hand.
+    /// Escorts come first. Then armies are filled up, a new one is raised for every few territories, and what is left
+    /// makes the largest larger still, where there is no limit. The next upkeep is kept in hand.
     fn counsel(&self, rules: &Rules, view: &View, sheet: &Sheet) -> Vec<Decree> {
         const LAND_PER_ARMY: usize = 4;
         let (wares, draft) = (self.wares(rules, view), draft_size(rules));
