@@ -67,15 +67,15 @@ impl Service {
                 archive.letters = store.letters(id.0, realm(&record), realms, most).await?;
             }
             Command::Log { turn } => archive.reports = store.reports(id.0, realm(&record().await?), turn).await?,
-            Command::Export | Command::Gm(Tool::Export) => {
-                if record().await?.is_some_and(|it| it.status == Status::Over || it.organisers.contains(&user)) {
-                    (archive.steps, archive.whole) = (store.history(id.0).await?, store.whole(id.0).await?);
-                }
+            Command::Export | Command::Gm(Tool::Export)
+                if record().await?.is_some_and(|it| it.status == Status::Over || it.organisers.contains(&user)) =>
+            {
+                (archive.steps, archive.whole) = (store.history(id.0).await?, store.whole(id.0).await?);
             }
-            Command::Gm(Tool::Rewind { .. } | Tool::Result(_)) => {
-                if record().await?.is_some_and(|it| it.organisers.contains(&user)) {
-                    (archive.recent, archive.drafts) = store.recent(id.0).await?;
-                }
+            Command::Gm(Tool::Rewind { .. } | Tool::Result(_))
+                if record().await?.is_some_and(|it| it.organisers.contains(&user)) =>
+            {
+                (archive.recent, archive.drafts) = store.recent(id.0).await?;
             }
             Command::Gm(Tool::Check) => {
                 let parked = store.parked_addresses(id.0).await?;
