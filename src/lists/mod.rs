@@ -9,7 +9,7 @@ mod sheet;
 
 use crate::engine::ids::UnitId;
 use crate::engine::names::fold;
-use crate::engine::roster::{self, MOST_UNITS, Unit};
+use crate::engine::roster::{self, Listing, MOST_UNITS, Unit};
 use crate::files;
 use crate::present::text::{clip, list, number};
 
@@ -84,7 +84,10 @@ pub fn read_text(text: &str) -> Result<List, Faults> {
     let text = if is_run_on { text.replace(';', "\n") } else { text };
     match sheet::read(&text).or_else(|| builder::read(&text)) {
         Some(found) => found.finish(),
-        None => roster::parse(&text).map(|units| List { notes: Vec::from_iter(doubt(&units)), units }),
+        None => roster::read(&text).map(|Listing { units, equipment }| List {
+            notes: doubt(&units).into_iter().chain(passed_over(equipment)).collect(),
+            units,
+        }),
     }
 }
 
@@ -93,6 +96,11 @@ fn doubt(units: &[Unit]) -> Option<String> {
     let (first, rest) = units.split_first().filter(|(first, _)| first.models == 1 && !first.is_character())?;
     let note = format!("“{}” costs as much as all the rest. If it is a title, take that line out.", first.name);
     (rest.len() > 1 && first.points >= roster::total(rest)).then_some(note)
+}
+
+fn passed_over(equipment: Vec<String>) -> Option<String> {
+    let names = clip(&list(Some(equipment).filter(|it| !it.is_empty())?, "and"), 300);
+    Some(format!("Taken as equipment that its unit's price includes: {names}. If one is a unit, take out its bullet."))
 }
 
 fn too_large() -> String {

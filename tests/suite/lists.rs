@@ -119,6 +119,22 @@ fn figures_and_totals_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_priced_bullet_is_equipment_only_under_a_unit() {
+    let units = "Karl, hero, 160 pts\n20x Spearmen, core, 180 pts";
+    for typed in [
+        "Karl, hero, 160 pts\n- Sword (20 pts)\n20 Spearmen, 180 pts\n- Musician (5 pts)",
+        "- Karl, hero, 160 pts\n  • Sword (20 pts)\n- 20 Spearmen, 180 pts\n  ◦ Musician (5 pts)",
+    ] {
+        let note = "Taken as equipment that its unit's price includes: Sword and Musician.";
+        assert_eq!(read(typed), format!("{units}\n{note} If one is a unit, take out its bullet."));
+    }
+    assert_eq!(read("- Karl, hero, 160 pts\n- 20 Spearmen, 180 pts"), units);
+    assert_eq!(read("Karl, hero, 160 pts\n- 5 Scouts, 60 pts").lines().nth(1), Some("5x Scouts, core, 60 pts"));
+    let headed = read("Karl, hero, 160 pts\nOtto, hero, 90 pts\nCore:\n- 10 Militia, 50 pts");
+    assert_eq!(headed.lines().last(), Some("10x Militia, core, 50 pts"));
+}
+
+#[test]
 fn the_way_a_file_was_saved_changes_nothing_and_its_list_can_be_edited() {
     for text in [XML, BUILDER, SHEET, LINES] {
         let wide: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -4,13 +4,15 @@
 //! unlisted troops, which every rule treats in lots. A force of counted units is one whose roster is complete.
 
 mod figures;
+mod outline;
 mod parse;
 mod revise;
 mod troops;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use parse::{MOST_CHARACTERS, MOST_UNITS, is_total, is_wizard, parse, write};
+pub use outline::Listing;
+pub use parse::{MOST_CHARACTERS, MOST_UNITS, is_total, is_wizard, parse, read, write};
 pub use revise::{budget, faults};
 pub(super) use revise::{rename, set};
 use serde::{Deserialize, Serialize};

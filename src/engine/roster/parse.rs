@@ -1,7 +1,7 @@
 //! Army lists as people type them, a unit on each line. docs/rosters.md has the forms.
 
+use super::outline::{self, BULLETS, Listing, Priced};
 use super::{Kind, Role, Tag, Unit, figures};
-use crate::engine::ids::UnitId;
 use crate::engine::names::fold;
 
 pub const MOST_CHARACTERS: usize = 20_000;
@@ -78,10 +78,15 @@ struct Line {
 
 /// The units of a list, or every fault in it, each with its line.
 pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
+    read(text).map(|listing| listing.units)
+}
+
+/// The same, with the priced equipment that was passed over.
+pub fn read(text: &str) -> Result<Listing, Vec<String>> {
     if text.chars().count() > MOST_CHARACTERS {
         return Err(vec![format!("The list is over {MOST_CHARACTERS} characters long. Leave out the equipment.")]);
     }
-    let (mut units, mut faults, mut heading) = (Vec::new(), Vec::new(), Line::default());
+    let (mut priced, mut faults, mut heading, mut section) = (Vec::new(), Vec::new(), Line::default(), 0);
     let (text, mut columns) = (text.replace("\r\n", "\n"), Vec::new());
     let lines = (1..)
         .zip(text.split(['\n', '\r']))
@@ -89,6 +94,7 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
     for (number, typed) in
         lines.filter(|(_, line)| !line.starts_with("```") || line.contains(|c: char| c.is_ascii_digit()))
     {
+        let indent = typed.chars().take_while(|c| c.is_whitespace()).count();
         let typed = typed.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '`'));
         let numbered = typed.split_once(") ").filter(|(ordinal, _)| self::number(ordinal).is_some());
         let fields = fields(numbered.map_or(typed, |(_, rest)| rest));
@@ -103,25 +109,26 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Vec<String>> {
         let mut line = Line::default();
         rest.iter().for_each(|field| line.read(field));
         if let Some(found) = line.heading(first, typed) {
-            heading = found;
+            (heading, section) = (found, section + 1);
             continue;
         }
         line.name(first);
         line.label(&columns);
-        let equipment = typed.starts_with(['-', '•', '*', '+']) && !units.is_empty();
+        let bulleted = typed.starts_with(BULLETS);
         match line.finish(&heading) {
-            Ok(unit) => units.push(Unit { id: UnitId(units.len() as u32), ..unit }),
-            Err(None) if equipment => {}
+            Ok(unit) => priced.push(Priced { unit, indent, bulleted, section }),
+            Err(None) if bulleted && !priced.is_empty() => {}
             Err(fault) => {
                 let fault = fault.unwrap_or_else(|| format!("it has no points. Write it like {EXAMPLE}"));
                 faults.push(format!("Line {number}, “{}”: {fault}.", typed.chars().take(40).collect::<String>()));
             }
         }
     }
-    if units.len() > MOST_UNITS {
-        faults.push(format!("The list has {} units, and the most is {MOST_UNITS}. Merge some.", units.len()));
+    let listing = outline::sort(&priced);
+    if listing.units.len() > MOST_UNITS {
+        faults.push(format!("The list has {} units, and the most is {MOST_UNITS}. Merge some.", listing.units.len()));
     }
-    if faults.is_empty() { Ok(units) } else { Err(faults) }
+    if faults.is_empty() { Ok(listing) } else { Err(faults) }
 }
 
 /// Whether a name is that of a sum, and not of a unit.
@@ -162,7 +169,7 @@ fn fields(typed: &str) -> Vec<String> {
     let text = text.replace(" - ", ",").replace(" – ", ",").replace('—', ",");
     let mut fields: Vec<String> = Vec::new();
     for field in text.split([',', ';', '|', '\t', '(', ')', '[', ']', ':', '=', '@']) {
-        let field = field.trim_matches(|c: char| c.is_whitespace() || "-+*#•\"".contains(c));
+        let field = field.trim_matches(|c: char| c.is_whitespace() || "-+*#•◦\"".contains(c));
         let awaits = |last: &str| !matches!(key(last), None | Some(Key::Kind(_) | Key::Role(_) | Key::Tag(_)));
         match fields.split_last_mut() {
             _ if !field.chars().any(char::is_alphanumeric) => {}
