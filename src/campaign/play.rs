@@ -102,11 +102,16 @@ impl Campaign {
         self.reread_variant();
     }
 
+    /// Whether people played, and all their realms have fallen.
+    pub(super) fn only_computers_are_left(&self) -> bool {
+        self.record.seats.iter().any(|seat| !seat.players.is_empty())
+            && self.state.world.living().iter().all(|&realm| self.record.seat(realm).players.is_empty())
+    }
+
     fn gather_orders(&mut self) -> Input {
         let living = self.state.world.living();
-        let anyone_plays = self.record.seats.iter().any(|seat| !seat.players.is_empty());
         // Computer rulers do not play on for an empty room.
-        if anyone_plays && living.iter().all(|&realm| self.record.seat(realm).players.is_empty()) {
+        if self.only_computers_are_left() {
             self.make_this_turn_the_last();
         }
         let dice = self.record.secret.derive("rulers");

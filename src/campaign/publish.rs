@@ -99,6 +99,13 @@ impl Campaign {
         }
         news.extend(screens.news(&endings));
         let (turn, ended) = (before.turn, over || self.state.turn != before.turn);
+        if ended && !over && self.only_computers_are_left() {
+            news.push(format!(
+                "Only computer rulers are left, so turn {} is the last. To play on, an organiser gives a realm to a \
+                 new player with `/campaign handover`.",
+                self.state.turn
+            ));
+        }
         let fixtures = public.view.open_battles().map(|battle| voice.announcement(battle));
         let log = bullets(news.iter().cloned().chain(fixtures));
         let title = match (turn, ended) {
