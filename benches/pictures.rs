@@ -7,7 +7,7 @@ mod sample;
 use criterion::{Criterion, criterion_group, criterion_main};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
-use warcouncil::internals::present::picture::{draw, png, svg};
+use warcouncil::internals::present::picture::{draw, forget, png, svg};
 
 /// Both sides end with the same PNG encoder. The SVG is written beforehand, with its text as outlines already.
 fn against_resvg(criterion: &mut Criterion) {
@@ -33,6 +33,12 @@ fn against_resvg(criterion: &mut Criterion) {
         scene
     };
     group.bench_function("as the bot draws it", |bencher| bencher.iter(|| draw(&map, &next()).unwrap()));
+    group.bench_function("with no terrain kept", |bencher| {
+        bencher.iter(|| {
+            forget();
+            draw(&map, &next()).unwrap()
+        });
+    });
     group.bench_function("the same SVG afresh with resvg", |bencher| bencher.iter(afresh));
     group.finish();
 }

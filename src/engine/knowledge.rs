@@ -49,6 +49,12 @@ impl Seen {
         self.0[at.index()] = true;
     }
 
+    /// A territory and its neighbours.
+    fn add_round(&mut self, rules: &Rules, at: TerritoryId) {
+        self.add(at);
+        rules.map.neighbours(at).for_each(|near| self.add(near));
+    }
+
     pub fn contains(&self, at: TerritoryId) -> bool {
         self.0[at.index()]
     }
@@ -62,15 +68,13 @@ impl Seen {
 pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> Seen {
     let (world, mut seen) = (&state.world, Seen::none(state));
     for &friend in std::iter::once(&realm).chain(&world[realm].allies) {
-        let mut posts: Vec<_> = world.lands_of(friend).map(|(at, _)| at).collect();
-        posts.extend(world.forces_of(friend).filter_map(Force::at));
+        world.lands_of(friend).for_each(|(at, _)| seen.add_round(rules, at));
+        world.forces_of(friend).filter_map(Force::at).for_each(|at| seen.add_round(rules, at));
         for mechanic in rules.mechanics.active() {
             mechanic.watches(rules, state, friend).into_iter().for_each(|at| seen.add(at));
-            mechanic.lookouts(state, friend).into_iter().for_each(|at| posts.extend(rules.map.neighbours(at)));
-        }
-        for post in posts {
-            seen.add(post);
-            rules.map.neighbours(post).for_each(|near| seen.add(near));
+            for lookout in mechanic.lookouts(state, friend) {
+                rules.map.neighbours(lookout).for_each(|at| seen.add_round(rules, at));
+            }
         }
     }
     seen
@@ -104,7 +108,9 @@ fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trac
     for (&at, memory) in knowledge.lands.iter_mut().filter(|(at, _)| seen.contains(**at)) {
         (*memory, fresh.0[at.index()]) = ((turn, world[at]), false);
     }
-    knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
+    if fresh.0.contains(&true) {
+        knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
+    }
     knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);
     knowledge.forces.extend(traces.iter().copied().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm));
 }

@@ -123,7 +123,7 @@ impl Offer {
 
 /// Holding comes first. A scattered force has no orders.
 pub fn offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
-    let mut offers = Vec::new();
+    let mut offers = Vec::with_capacity(24);
     if force.at().is_some() {
         offers.push(Offer::new(Order::default(), Gist::Wait));
         rules.mechanics.active().for_each(|mechanic| mechanic.offer(rules, view, force, &mut offers));
@@ -137,7 +137,10 @@ pub fn offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
 
 /// A plan is never a reason to refuse an order: if its question does not come up, it is not used.
 pub fn allows(rules: &Rules, view: &View, force: &Force, order: Order) -> bool {
-    offers(rules, view, force).iter().any(|offer| offer.order == Order { plan: None, ..order })
+    let order = Order { plan: None, ..order };
+    // Any force on the map may hold, so its other offers need not be listed.
+    (order == Order::default() && force.at().is_some())
+        || offers(rules, view, force).iter().any(|offer| offer.order == order)
 }
 
 /// One that has an amount is listed for a few, and may be given for any that draws no objection.

@@ -310,8 +310,9 @@ impl Rules {
         if !id.is_banner() && force.points == 0 {
             return Vec::new();
         }
-        let mut parts = vec![Contribution { points: force.fielded(), source: Source::Banner }];
-        parts.extend(self.mechanics.active().flat_map(|mechanic| mechanic.strength(self, state, id)));
+        let mut parts = Vec::with_capacity(8);
+        parts.push(Contribution { points: force.fielded(), source: Source::Banner });
+        self.mechanics.active().for_each(|mechanic| parts.append(&mut mechanic.strength(self, state, id)));
         parts.extend(force.retinue.iter().cloned());
         parts
     }

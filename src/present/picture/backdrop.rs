@@ -69,24 +69,21 @@ pub fn fetch(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Arc
 
 fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdrop> {
     let (width, height) = frame.pixels();
-    let (mut ground, mut features) = (blank(width, height)?, blank(width, height)?);
     let [below, above] = layers(atlas, frame, season);
-    below.paint(&mut ground.as_mut(), frame.transform())?;
-    if let (Some(pins), Some(picture)) = (&atlas.pins, &atlas.map.picture) {
-        pins.paint(picture, &mut ground, frame)?;
-    }
-    above.paint(&mut features.as_mut(), frame.transform())?;
-    let pixels = (0..).zip(features.data().as_chunks::<4>().0.iter().copied());
+    // Fresh memory is slow, so the features and the stencil are read from the sheet that then becomes the ground.
+    let mut sheet = blank(width, height)?;
+    above.paint(&mut sheet.as_mut(), frame.transform())?;
+    let pixels = (0..).zip(sheet.data().as_chunks::<4>().0.iter().copied());
     let mut features: Vec<_> = pixels.filter(|(_, pixel)| pixel[3] > 0).collect();
     features.shrink_to_fit();
-    Ok(Backdrop {
-        map: atlas.map.clone(),
-        frame: *frame,
-        season,
-        ground,
-        stencil: Stencil::cut(atlas, frame)?,
-        features,
-    })
+    sheet.data_mut().fill(0);
+    let stencil = Stencil::cut(atlas, frame, &mut sheet)?;
+    sheet.data_mut().fill(0);
+    below.paint(&mut sheet.as_mut(), frame.transform())?;
+    if let (Some(pins), Some(picture)) = (&atlas.pins, &atlas.map.picture) {
+        pins.paint(picture, &mut sheet, frame)?;
+    }
+    Ok(Backdrop { map: atlas.map.clone(), frame: *frame, season, ground: sheet, stencil, features })
 }
 
 /// The ground, and the features that go over the realms' colours.

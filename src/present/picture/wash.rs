@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use resvg::tiny_skia::Pixmap;
 
 use super::atlas::Atlas;
-use super::canvas::{Canvas, blank, polygon};
+use super::canvas::{Canvas, polygon};
 use super::frame::Frame;
 use super::heraldry;
 use super::holdings::{FOG, veil};
@@ -24,17 +25,17 @@ fn tints(scene: &Scene, id: TerritoryId) -> impl Iterator<Item = (&'static str, 
 }
 
 impl Stencil {
-    /// Paints each hex in the colour of its number, and reads that back.
-    pub fn cut(atlas: &Atlas, frame: &Frame) -> Result<Self> {
+    /// Paints each hex in the colour of its number on a clear sheet, and reads that back.
+    pub fn cut(atlas: &Atlas, frame: &Frame, numbers: &mut Pixmap) -> Result<Self> {
         if atlas.hexes.is_empty() {
             return Ok(Self(Vec::new()));
         }
-        let (mut canvas, (width, height)) = (Canvas::new(), frame.pixels());
+        let mut canvas = Canvas::new();
         for patch in frame.hexes(atlas) {
             canvas
                 .add(polygon(&patch.outline(), &format!("#{:04x}00", patch.id.0)).set("shape-rendering", "crispEdges"));
         }
-        let (mut numbers, mut runs, mut end) = (blank(width, height)?, Vec::new(), 0);
+        let (mut runs, mut end) = (Vec::new(), 0);
         canvas.paint(&mut numbers.as_mut(), frame.transform())?;
         for run in numbers.data().as_chunks::<4>().0.chunk_by(|a, b| a == b) {
             let (start, [high, low, _, alpha]) = (end, run[0]);
