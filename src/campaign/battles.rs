@@ -43,13 +43,15 @@ impl Campaign {
         // A side that repeats a report need not repeat its margin.
         let claimed =
             self.claim(battle.id).map(|claim| claim.verdict).filter(|it| margin.is_none() && it.winner() == winner);
-        Ok(claimed.unwrap_or(winner.map_or(Verdict::Draw, |side| Verdict::Won(side, margin.unwrap_or_default()))))
+        let typed = winner.map_or(Verdict::Draw, |side| Verdict::Won(side, margin.unwrap_or_default()));
+        Ok(self.rules.book.verdict_in(&battle.scenario, claimed.unwrap_or(typed)))
     }
 
     /// Reporting what another side reported confirms it, and reporting something else disputes it.
     pub(super) fn report(&mut self, player: Player, verdict: Verdict) -> Answer {
         let (id, side) = (player.battle, player.side);
-        let sides = self.battle(None, id)?.sides;
+        let BattleView { sides, scenario, .. } = self.battle(None, id)?;
+        let verdict = self.rules.book.verdict_in(&scenario, verdict);
         if verdict.winner().is_some_and(|winner| !sides.contains(&winner)) {
             return Err(Refusal::NotASide.into());
         }
@@ -78,6 +80,8 @@ impl Campaign {
         let claim = Claim { by: side, verdict, agreed: [side].into(), stands: (!disputed).then_some(stands) };
         let (silence, others) = (claim.silence(), self.opponents(player));
         self.fixture(id).claim = Some(claim);
+        // The game was played after all.
+        self.fixture(id).quick.clear();
         if others.is_empty() {
             return self.confirm(player, verdict);
         }
@@ -174,7 +178,9 @@ impl Campaign {
             let battle = self.battle(None, self.named_battle(None, &score.battle)?)?;
             return self.judge(user, battle.id, self.read_verdict(&battle, score)?);
         };
-        if self.record.realm_of(user).is_some_and(|realm| players.contains(&realm)) {
+        let stood_in =
+            self.record.fixtures.get(&battle.id).is_some_and(|it| it.stand_ins.values().any(|&by| by == user));
+        if stood_in || self.record.realm_of(user).is_some_and(|realm| players.contains(&realm)) {
             return refuse(FOUGHT);
         }
         let (verdict, public) = (self.read_verdict(&battle, score)?, self.eyes(None));
@@ -183,13 +189,8 @@ impl Campaign {
             return refuse(format!("The result of {ruling} already."));
         }
         self.proclaim(user, &format!("corrected a result: {ruling}. What followed from it is worked out again."));
-        match self.correct(battle.id, verdict, archive)? {
-            Some(()) => say(format!("✅ {ruling}.")),
-            None => refuse(
-                "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
-                 edit`.",
-            ),
-        }
+        self.correct(battle.id, verdict, archive)?;
+        say(format!("✅ {ruling}."))
     }
 
     pub(super) fn judge(&mut self, user: UserId, id: BattleId, verdict: Verdict) -> Answer {
@@ -198,7 +199,7 @@ impl Campaign {
         if !self.referees(id).contains(&user) {
             return refuse(FOUGHT);
         }
-        let public = self.eyes(None);
+        let (verdict, public) = (self.rules.book.verdict_in(&battle.scenario, verdict), self.eyes(None));
         let ruling = format!("{} is **{}**", public.voice().fixture(&battle), public.voice().verdict(verdict));
         self.proclaim(user, &format!("ruled that {ruling}."));
         self.apply([Input::Report(id, verdict)])?;

@@ -36,6 +36,8 @@ pub struct Calendar {
     pub ends: Option<NaiveDate>,
     /// The club night on which this turn's games are played.
     night: Option<NaiveDate>,
+    /// The last turn's night. This turn's is later, even if that one's battles were settled early.
+    spent: Option<NaiveDate>,
     /// Once a turn's orders have closed, this is the next turn's deadline.
     orders: Option<Time>,
     battles: Option<Time>,
@@ -64,8 +66,8 @@ pub struct Week {
 
 impl Calendar {
     pub fn new(schedule: Schedule, zone: Tz, now: Time) -> Self {
-        let (skipped, ends, night, orders, battles, answers, graced, pause) = Default::default();
-        Self { schedule, zone, skipped, ends, night, orders, battles, answers, told: now, graced, pause }
+        let (skipped, ends, night, spent, orders, battles, answers, graced, pause) = Default::default();
+        Self { schedule, zone, skipped, ends, night, spent, orders, battles, answers, told: now, graced, pause }
     }
 
     /// The campaign's own time, which stands still during a pause.
@@ -158,9 +160,14 @@ impl Calendar {
     }
 
     pub fn open_turn(&mut self, now: Time) {
+        self.spent = self.night;
+        self.open_orders(now);
+    }
+
+    fn open_orders(&mut self, now: Time) {
         let now = self.time(now);
         (self.battles, self.answers, self.told, self.graced) = (None, None, now, false);
-        let week = self.next_week(self.night, now);
+        let week = self.next_week(self.spent, now);
         self.night = week.map(|week| week.date);
         self.orders = match (self.orders, self.schedule.period()) {
             _ if week.is_some() => week.map(|week| week.orders.max(now + LEAST_FOR_ORDERS)),
@@ -188,7 +195,8 @@ impl Calendar {
 
     /// Sets the games on the first night from this date that is still to come.
     fn meet(&mut self, from: NaiveDate, now: Time) {
-        let week = self.weeks(from).find(|week| week.games > now && !self.skipped.contains(&week.date));
+        let fits = |week: &Week| Some(week.date) > self.spent && week.games > now;
+        let week = self.weeks(from).filter(fits).find(|week| !self.skipped.contains(&week.date));
         (self.night, self.battles) = (week.map(|week| week.date), week.map(|week| week.results));
     }
 
@@ -241,7 +249,7 @@ impl Calendar {
         let (now, night) = (self.time(now), self.night.take());
         self.orders = None;
         if phase == Phase::Orders {
-            return self.open_turn(now);
+            return self.open_orders(now);
         }
         match self.schedule {
             // Results that are being corrected after the night get a day, not another night.
@@ -256,15 +264,16 @@ impl Calendar {
 
     /// Goes back to the club night before this one, for a rewind into the last turn.
     pub fn turn_back(&mut self) {
-        let earlier = |night: NaiveDate| night.iter_weeks().rev().skip(1).find(|date| !self.skipped.contains(date));
-        self.night = self.night.and_then(earlier);
+        let back = |date: &NaiveDate| date.checked_sub_days(Days::new(7));
+        let earlier = |night| std::iter::successors(back(&night), back).find(|date| !self.skipped.contains(date));
+        (self.night, self.spent) = (self.spent, self.spent.and_then(earlier));
     }
 
     pub fn pause(&mut self, now: Time, until: Option<Time>) {
         self.pause = Some(Pause { since: self.time(now), until });
     }
 
-    /// Every deadline gets back the time that it had. Returns the length of the pause.
+    /// Every deadline gets back the time that it had, or keeps to its day. Returns the length of the pause.
     pub fn resume(&mut self, phase: Phase, now: Time) -> TimeDelta {
         let span = self.pause.take().map(|pause| now - pause.since).unwrap_or_default();
         let shifted = |due: Option<Time>| due.map(|due| due + span);
@@ -272,8 +281,9 @@ impl Calendar {
         match (self.week(), phase) {
             // A club keeps its nights, so a short pause moves nothing.
             (Some(_), _) if self.due(phase).is_some_and(|due| due > now + TimeDelta::hours(6)) => {}
-            (Some(_), _) => {
-                self.night = None;
+            (Some(week), _) => {
+                // Games that the pause came before need a night. Those played already need only their results.
+                self.night = self.night.filter(|_| now - span >= week.games);
                 self.replan(phase, now);
             }
             _ if self.runs_early() => {

@@ -133,7 +133,11 @@ impl Campaign {
             user,
             &format!("paused the campaign{until}. No deadline runs, and you can still give orders and report results."),
         );
-        say(format!("Paused{until}. `/gm resume` gives every deadline back the time that it had."))
+        let effect = match self.record.calendar.runs_early() {
+            true => "gives every deadline back the time that it had",
+            false => "starts the clock again, and moves any deadline that has become too near",
+        };
+        say(format!("Paused{until}. `/gm resume` {effect}."))
     }
 
     /// It also sets the clock of a campaign that was halted by a fault.
@@ -152,7 +156,13 @@ impl Campaign {
         for claim in self.record.fixtures.values_mut().filter_map(|fixture| fixture.claim.as_mut()) {
             claim.stands = claim.stands.map(|stands| stands + span);
         }
+        let planned = self.rules.last_turn;
         self.plan_the_end();
+        if let Some(last) = self.rules.last_turn.filter(|&last| Some(last) != planned) {
+            self.notice(format!(
+                "The end date stays, so the last turn is now turn {last}. `/gm set end` moves the date."
+            ));
+        }
     }
 
     /// With no name it only shows the options, and with no state it flips one.

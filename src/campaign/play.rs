@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Campaign;
 use super::absence::Attendance;
 use super::publish::Before;
-use super::record::Claim;
+use super::record::{Claim, Fixture};
 use super::request::Refused;
 use super::rewind::is_public;
 use super::storage::json;
@@ -214,7 +214,14 @@ impl Campaign {
         if state.phase() == Phase::Over {
             record.status = Status::Over;
         }
-        record.fixtures.retain(|&id, _| state.open_battles().any(|battle| battle.id == id));
+        record.fixtures.retain(|&id, fixture| {
+            if state.open_battles().any(|battle| battle.id == id) {
+                return true;
+            }
+            *fixture = Fixture { stand_ins: std::mem::take(&mut fixture.stand_ins), ..Fixture::default() };
+            // A stand-in volunteered for this turn, and is not booked for the next.
+            !fixture.stand_ins.is_empty() && state.club.postponed.iter().all(|battle| battle.id != id)
+        });
         let [input, rolls, stored] = [json(&input), json(&rolls), json(&events)];
         self.changes.steps.push(store::Step { turn: state.turn, input, rolls, events: stored, state: json(state) });
         events

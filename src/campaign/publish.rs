@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Campaign;
+use crate::engine::club::ClubFact;
 use crate::engine::events::{Event, Fact};
 use crate::engine::ids::{BattleId, DecisionId, RealmId};
 use crate::engine::orders::Sheet;
@@ -77,8 +78,9 @@ impl Campaign {
     fn publish_in_public(&mut self, before: &Before, events: &[Event]) {
         let public = self.eyes(None);
         let (voice, screens) = (public.voice(), public.screens());
-        let (endings, results): (Vec<_>, Vec<_>) =
-            events.iter().cloned().partition(|event| matches!(event.fact, Fact::Fell(_) | Fact::Won(_)));
+        let (endings, results): (Vec<_>, Vec<_>) = events.iter().cloned().partition(|event| {
+            matches!(event.fact, Fact::Fell(_) | Fact::Club(ClubFact::Arrived { returning: true, .. }) | Fact::Won(_))
+        });
         let mut news = screens.news(&results);
         if !self.is_milestone(before) || (self.phase() == Phase::Decisions && self.state.turn == before.turn) {
             let closed =

@@ -91,7 +91,8 @@ pub enum Reports {
     Dm,
 }
 
-/// What the sides of an open battle have said of it. Each is known by its leader.
+/// What the sides of an open battle have said of it. Each is known by its leader. Once the battle is settled, only its
+/// stand-ins are kept, who may not correct its result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fixture {

@@ -5,6 +5,7 @@ use super::absence::Attendance;
 use super::archive::Archive;
 use super::request::{Answer, Refused, refuse, say};
 use super::storage::parse;
+use super::table::Who;
 use crate::engine::battle::{Outcome, Verdict};
 use crate::engine::club::ClubInput;
 use crate::engine::decisions::Decision;
@@ -146,19 +147,28 @@ impl Campaign {
         Ok((battle, players))
     }
 
-    /// Gives a settled battle another result, and replays what has happened since. `None` if orders have run since.
-    pub(super) fn correct(&mut self, id: BattleId, verdict: Verdict, archive: &Archive) -> Result<Option<()>, Refused> {
+    /// Gives a settled battle another result, and replays what has happened since.
+    pub(super) fn correct(&mut self, id: BattleId, verdict: Verdict, archive: &Archive) -> Result<(), Refused> {
         let past = archive.past()?;
         let settles = |step: &Past| match step.input {
             Some(Input::Report(it, _) | Input::Quick(it) | Input::Club(ClubInput::Forfeit(it, _))) => it == id,
             _ => false,
         };
-        let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else { return Ok(None) };
-        let same_realms = past[first - 1].state.world.realms.len() == self.record.seats.len();
-        if !same_realms || past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
-            return Ok(None);
+        let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else {
+            return refuse(
+                "That battle was fought as it arose, or too long ago, so I cannot replay it. Mend the map with `/gm edit`.",
+            );
+        };
+        if past[first - 1].state.world.realms.len() != self.record.seats.len() {
+            return refuse("A realm has joined since that battle. Mend the map with `/gm edit`.");
+        } else if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
+            return refuse(
+                "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
+                 edit`.",
+            );
         }
         let (calendar, turn, phase) = (self.record.calendar.clone(), self.state.turn, self.phase());
+        // Battles that followed from this one may be set again, with their reports.
         let fixtures = self.record.fixtures.clone();
         self.go_back(&past, first);
         self.record.fixtures = fixtures;
@@ -182,7 +192,7 @@ impl Campaign {
         if self.phase() == Phase::Battles {
             self.ask_again("A result was corrected, so older buttons no longer work.");
         }
-        Ok(Some(()))
+        Ok(())
     }
 
     fn go_back(&mut self, past: &[Past], first: usize) {
@@ -190,12 +200,15 @@ impl Campaign {
         let (phase, record) = (self.state.phase(), &mut self.record);
         self.changes.undo_from = Some(past[first].id);
         record.epoch += 1;
-        record.fixtures.clear();
+        record.fixtures.retain(|&id, _| self.state.has_numbered(id));
         record.known_owners = View::of(&self.rules, &self.state, None).lands.iter().map(|land| land.owner).collect();
         if old.turn != self.state.turn {
             record.calendar.turn_back();
         }
-        record.calendar.replan(phase, self.now);
+        // Undoing an edit leaves the orders' deadline where it was.
+        if (old.turn, old.phase(), phase) != (self.state.turn, Phase::Orders, Phase::Orders) {
+            record.calendar.replan(phase, self.now);
+        }
         self.drafts.clear();
         for reader in self.state.world.realm_ids().map(Some).chain([None]) {
             self.file_report(self.state.turn, reader, UNDONE.into());
@@ -206,6 +219,12 @@ impl Campaign {
     fn ask_again(&mut self, why: &str) {
         for realm in self.state.world.living() {
             self.duties(realm, why.into()).into_iter().for_each(|message| self.tell(realm, message));
+        }
+        let players: Vec<_> = self.state.open_battles().flat_map(|battle| self.table(battle.id)).collect();
+        for player in players.into_iter().filter(|player| matches!(player.who, Who::StandIn(_))) {
+            for message in std::iter::once(Message::new(why)).chain(self.papers(player)) {
+                self.tell_player(player, message);
+            }
         }
     }
 

@@ -74,6 +74,11 @@ impl Schedule {
         }
     }
 
+    /// Whether `parse` could have given it. One from a file might not be.
+    pub fn can_be_set(self) -> bool {
+        self.period().is_none_or(|period| (SHORTEST..=LONGEST).contains(&period))
+    }
+
     /// About how long a turn is.
     pub fn period(self) -> Option<TimeDelta> {
         match self {

@@ -165,6 +165,10 @@ impl Campaign {
         if for_clubs && Rulebook::parse(rulebook::BUILT_IN[0].1).is_ok_and(|usual| usual == self.rules.book) {
             self.change(user, "rulebook", FOR_CLUBS)?;
         }
+        // Any other rulebook gets what a weekly game needs, unless the club has made its own choices.
+        if self.record.variant.club.is_none() && self.rules.club == Club::default() {
+            ["games-each", "raids"].into_iter().try_for_each(|setting| self.change(user, setting, "on"))?;
+        }
         self.set_up(user, None)
     }
 
@@ -208,15 +212,15 @@ impl Campaign {
                 WEEKS.map(|weeks| Entry::new(&count(weeks, "week"), format!("{weeks} weeks"))).to_vec(),
             ),
         ];
+        // Where armies are counted in units, the rules fix their size.
+        let asked = (0..).zip(&menus).filter(|&(index, _)| index != 2 || self.rules.mechanics.unit().is_none());
         let mut message = Message::new(stack([
             format!("## Set up your club's season\nRules: **{}**. {}", self.rules.book.name, self.rules.book.about),
-            bullets(menus.iter().map(|(answer, _)| answer.clone())),
+            bullets(asked.clone().map(|(_, (answer, _))| answer.clone())),
             self.season(),
             "-# `/gm set` takes any other hour, zone, size or end date, and `/gm skip` a night off.".into(),
         ]));
-        for (index, (prompt, entries)) in
-            (0..).zip(&menus).filter(|&(index, _)| index != 2 || self.rules.mechanics.unit().is_none())
-        {
+        for (index, (prompt, entries)) in asked {
             message = message.menu(prompt, entries, |_| heading.control(Action::SetUp(index)));
         }
         Ok(message

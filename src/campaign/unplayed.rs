@@ -12,6 +12,8 @@ use crate::present::control::Action;
 use crate::present::message::{Form, Message, Tone, UserId};
 use crate::present::text::{bullets, moment, stack};
 
+const REPORTED: &str = "That battle has a reported result, to be confirmed or disputed. `/realm` shows how it stands.";
+
 impl Campaign {
     /// What settles a battle whose time is up: an unopposed report, else a lone no-show's forfeit, else the odds.
     pub(super) fn unplayed(&self, id: BattleId) -> Input {
@@ -35,6 +37,17 @@ impl Campaign {
     /// Only a realm with a stake in a battle may put it off or give it up.
     fn commands(&self, player: Player) -> bool {
         player.who == Who::Realm(player.side)
+    }
+
+    /// Once another side has reported a result, conceding would only soften its margin.
+    fn can_concede(&self, player: Player) -> bool {
+        let unreported = self.claim(player.battle).is_none_or(|claim| claim.by == player.side);
+        self.commands(player) && self.is_a_duel(player.battle) && unreported
+    }
+
+    /// Dice may settle a dispute, but do not replace a report that stands.
+    fn can_be_quick(&self, id: BattleId) -> bool {
+        self.claim(id).is_none_or(|claim| claim.stands.is_none())
     }
 
     fn can_postpone(&self, player: Player) -> bool {
@@ -64,14 +77,14 @@ impl Campaign {
                 "I ask the club for someone to play your side.",
                 Action::Wanted(id),
             ),
-            (true, "Quick battle", "If every side agrees, I fight it with dice.", Action::Quick(id)),
+            (self.can_be_quick(id), "Quick battle", "If every side agrees, I fight it with dice.", Action::Quick(id)),
             (
                 people && self.can_forfeit(id),
                 "They did not come",
                 "Unless they object, you win at the deadline.",
                 Action::Came(id),
             ),
-            (self.commands(player) && self.is_a_duel(id), "Concede", "You lose it now.", Action::Concede(id, false)),
+            (self.can_concede(player), "Concede", "You lose it now.", Action::Concede(id, false)),
         ];
         let options: Vec<_> = options.into_iter().filter(|option| option.0).collect();
         let text = stack([
@@ -97,6 +110,9 @@ impl Campaign {
     /// The bot fights a battle once every side that a person plays has asked.
     pub(super) fn ask_quick(&mut self, player: Player) -> Answer {
         let id = player.battle;
+        if !self.can_be_quick(id) {
+            return refuse(REPORTED);
+        }
         let new = self.fixture(id).quick.insert(player.side);
         let mut others: Vec<_> = self.opponents(player).iter().map(|other| other.side).collect();
         others.retain(|side| !self.record.fixtures[&id].quick.contains(side));
@@ -136,6 +152,9 @@ impl Campaign {
         else {
             return refuse("Only a battle of two sides can be conceded, and only by one of them.");
         };
+        if !self.can_concede(player) {
+            return refuse(REPORTED);
+        }
         let effect = eyes.voice().upshot(&battle, Verdict::Won(winner, Default::default()));
         if !sure {
             let concede = eyes.screens().button("Yes, concede", Action::Concede(battle.id, true)).tone(Tone::Grave);

@@ -27,8 +27,8 @@ pub struct Account {
     pub draw_roll: i64,
     /// Each side's share of the winning die, in percent, in the order that they lie on it. Empty if totals are secret.
     pub chances: Vec<(RealmId, u64)>,
-    /// Unless it was drawn: the winner, where the die fell in percent, and the roll for the margin.
-    pub win: Option<(RealmId, u64, Rolled)>,
+    /// Unless it was drawn: the winner, where the die fell in percent, and the roll for any open margin.
+    pub win: Option<(RealmId, u64, Option<Rolled>)>,
 }
 
 pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
@@ -57,8 +57,11 @@ pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
         let losers = points.iter().enumerate().filter(|&(side, _)| side != winner);
         let rival = losers.map(|(_, &points)| points).max().unwrap_or_default();
         let large = points[winner] * 100 >= rival * u64::from(odds.large_percent);
-        let roll = gm.roll(MARGIN_TABLE, battle.at, i32::from(large) - i32::from(points[winner] < rival));
-        let margin = Margin::ALL.into_iter().find(|margin| roll.is(margin.id())).unwrap_or_default();
+        let modifier = i32::from(large) - i32::from(points[winner] < rival);
+        let fixed = gm.rules.book.fixed_margin(&battle.scenario);
+        let roll = fixed.is_none().then(|| gm.roll(MARGIN_TABLE, battle.at, modifier));
+        let rolled = Margin::ALL.into_iter().find(|margin| roll.as_ref().is_some_and(|roll| roll.is(margin.id())));
+        let margin = fixed.or(rolled).unwrap_or_default();
         verdict = Verdict::Won(battle.sides[winner].realm, margin);
         account.win = Some((battle.sides[winner].realm, (face * 100).div_ceil(sum), roll));
     }

@@ -212,6 +212,11 @@ impl State {
         self.fought.iter().chain(&self.battles).find(|battle| battle.id == id)
     }
 
+    /// Whether a battle's number has been given out. After a rewind, later numbers are given again.
+    pub fn has_numbered(&self, id: BattleId) -> bool {
+        id.0 <= self.counters.battles
+    }
+
     /// This turn's decrees, if the stage is one of those at which a mechanic carries them out.
     pub(super) fn decreed(&self, stage: Stage, at: &[Stage]) -> Vec<(RealmId, Decree)> {
         if at.contains(&stage) { self.decrees.iter().copied().collect() } else { Vec::new() }

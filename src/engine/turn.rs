@@ -320,11 +320,9 @@ impl<'a> Gm<'a> {
         if reported.and_then(Verdict::winner).is_some_and(|winner| battle.side(winner).is_none()) {
             return Err(Refusal::NotASide);
         }
-        let verdict = match reported.unwrap_or_else(|| quick::fight(self, &battle)) {
-            Verdict::Won(winner, margin) => {
-                let fixed = self.rules.book.scenarios.get(&battle.scenario).and_then(|scenario| scenario.margin);
-                Verdict::Won(battle.side(winner).map_or(winner, |side| side.realm), fixed.unwrap_or(margin))
-            }
+        let verdict = reported.unwrap_or_else(|| quick::fight(self, &battle));
+        let verdict = match self.rules.book.verdict_in(&battle.scenario, verdict) {
+            Verdict::Won(winner, margin) => Verdict::Won(battle.side(winner).map_or(winner, |side| side.realm), margin),
             Verdict::Draw => Verdict::Draw,
         };
         let outcome = Outcome { verdict, quick: reported.is_none() };

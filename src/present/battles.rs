@@ -19,8 +19,10 @@ impl Voice<'_> {
 
     pub fn announcement(&self, battle: &BattleView) -> String {
         let guests = self.guests(battle);
+        let table = self.view.club.board.tables.get(&battle.id);
         let commander = battle
             .commander
+            .filter(|realm| table.is_none_or(|table| !table.replaced.contains(realm)))
             .map(|realm| format!(" {} commands the {}.", self.realm(realm), self.neutrals()))
             .unwrap_or_default();
         format!(
@@ -31,7 +33,7 @@ impl Voice<'_> {
         )
     }
 
-    fn neutrals(&self) -> String {
+    pub(super) fn neutrals(&self) -> String {
         self.realm(RealmId::NEUTRAL).to_lowercase()
     }
 
@@ -242,6 +244,7 @@ impl Voice<'_> {
         } else {
             format!("By their points, {shares}: rolled {fell}, so")
         };
-        format!("{opening} no draw ({draw}). {odds} {winner} won. Margin: {} ({}).", margin.outcome, dice(margin))
+        let margin = margin.as_ref().map(|roll| format!(" Margin: {} ({}).", roll.outcome, dice(roll)));
+        format!("{opening} no draw ({draw}). {odds} {winner} won.{}", margin.unwrap_or_default())
     }
 }

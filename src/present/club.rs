@@ -94,6 +94,9 @@ impl Voice<'_> {
         let Some(table) = self.view.club.board.tables.get(&battle.id) else { return String::new() };
         let side = |&side: &RealmId| {
             let guests: Vec<_> = table.guests.iter().filter(|guest| *guest.1 == side).map(|guest| *guest.0).collect();
+            if side == RealmId::NEUTRAL && battle.commander.is_some_and(|realm| table.replaced.contains(&realm)) {
+                return Some(format!(" {} commands the {}.", self.realm(*guests.first()?), self.neutrals()));
+            }
             let verb = match (table.replaced.contains(&side), guests.len()) {
                 (_, 0) => return None,
                 (true, _) => "commands for",

@@ -114,6 +114,7 @@ impl Voice<'_> {
             Fact::Allied { with } => format!("🤝 You are now allied with {}.", self.realm(*with)),
             Fact::AllianceEnded { with, by_us: true } => format!("You ended your alliance with {}.", self.realm(*with)),
             Fact::AllianceEnded { with, .. } => format!("**{} has ended your alliance.**", self.realm(*with)),
+            Fact::Fell(realm) if self.rules.club.second_chance => format!("💀 **{} has fallen.**", self.realm(*realm)),
             Fact::Fell(realm) => format!("💀 **{} has fallen**, and is out of the campaign.", self.realm(*realm)),
             Fact::Edited(edit) => self.edited(*edit),
             Fact::Club(fact) => self.club_fact(fact),

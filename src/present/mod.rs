@@ -5,7 +5,6 @@ mod chart;
 pub mod chronicle;
 mod club;
 pub mod control;
-mod counsel;
 mod decrees;
 mod facts;
 mod house;

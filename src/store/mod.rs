@@ -23,7 +23,6 @@ pub use self::archive::{Letter, Report, Step};
 pub use self::backup::{back_up, restore};
 pub use self::campaigns::{Changes, Charter, DraftRow, Header, Listing, Member, Status, Stored};
 pub use self::outbox::{Head, Post};
-pub use self::people::Person;
 pub use self::stories::Story;
 pub use self::whole::{MOST_HISTORY, Whole};
 

@@ -163,6 +163,47 @@ fn a_pause_gives_back_its_time_and_a_clock_keeps_its_day() {
     }
 }
 
+const THURSDAYS: &str = "club night thursday 19:00";
+
+#[test]
+fn a_pause_takes_another_club_night_only_if_it_came_before_the_games() {
+    for (paused, resumed, due) in [
+        ("2026-01-08 22:00", "2026-01-09 14:00", "2026-01-10 14:00"),
+        ("2026-01-08 12:00", "2026-01-09 14:00", "2026-01-16 19:00"),
+        ("2026-01-06 12:00", "2026-01-07 12:00", "2026-01-09 19:00"),
+    ] {
+        let mut calendar = calendar(THURSDAYS, Tz::UTC, MONDAY);
+        calendar.close_orders(utc(MONDAY));
+        calendar.pause(utc(paused), None);
+        calendar.resume(Phase::Battles, utc(resumed));
+        assert_eq!(calendar.due(Phase::Battles), Some(utc(due)), "{paused}");
+    }
+}
+
+#[test]
+fn no_club_night_serves_two_turns() {
+    let night = |calendar: &Calendar| calendar.week().unwrap().games;
+    let (now, mut calendar) = (utc(MONDAY), calendar(THURSDAYS, Tz::UTC, MONDAY));
+    calendar.close_orders(now);
+    calendar.open_turn(now);
+    for phase in [Phase::Orders, Phase::Decisions, Phase::Battles] {
+        let mut calendar = calendar.clone();
+        calendar.replan(phase, now);
+        assert_eq!(night(&calendar), utc("2026-01-15 19:00"), "{phase:?}");
+        calendar.turn_back();
+        calendar.replan(phase, now);
+        assert_eq!(night(&calendar), utc("2026-01-08 19:00"), "{phase:?}");
+    }
+}
+
+#[test]
+fn every_schedule_that_is_typed_can_be_imported() {
+    for typed in ["every 5 seconds", "every 366 days", "daily 21:00", "sunday 20:00", THURSDAYS, "manual"] {
+        assert!(Schedule::parse(typed).unwrap().can_be_set(), "{typed}");
+    }
+    assert!(!Schedule::Every(0).can_be_set() && !Schedule::Every(u32::MAX).can_be_set());
+}
+
 #[test]
 fn junk_is_refused_or_gives_a_time_to_come() {
     let pieces = "every|in|at|daily|sunday|tomorrow|noon|am|pm|0|1|12|31|20:00|24:00|-1|.|:|99999999999999999999|\

@@ -171,6 +171,23 @@ fn every_player_has_one_game_a_turn_whatever_the_club_does() {
 }
 
 #[test]
+fn a_newcomer_to_a_new_campaign_has_the_armies_that_the_others_have() {
+    for name in ["supply-centers", "long-winter", "ancients", "nations"] {
+        let book = Rulebook::parse(rulebook::built_in(name).unwrap().1).unwrap();
+        let mut game = Game::new(&book, &Variant::default(), 3, 0, Secret::from_seed(1));
+        while game.state.phase() != Phase::Orders {
+            game.apply(&Input::Expire).unwrap();
+        }
+        game.apply(&Input::Club(ClubInput::Admit("Latecomer".into()))).unwrap();
+        let armies = |realm| {
+            let own = game.state.world.forces_of(RealmId(realm)).filter(|force| force.id.kind == book.force);
+            Vec::from_iter(own.map(|force| (force.points, force.units.clone())))
+        };
+        assert_eq!(armies(3), armies(0), "{name}");
+    }
+}
+
+#[test]
 fn realms_begin_touching_with_their_banners_on_the_frontier() {
     let book = club();
     for seats in [2, 3, 4, 7, 12] {

@@ -13,7 +13,6 @@ use warcouncil::internals::engine::ruler::{Counsel, Ruler, Temper};
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::turn::Input;
 use warcouncil::internals::engine::view::Note;
-use warcouncil::internals::present::Voice;
 use warcouncil::internals::simulate::game::{Game, Player};
 use warcouncil::internals::simulate::{Args, Tally};
 
@@ -75,16 +74,6 @@ fn rulers_finish_the_wars_of_gold_and_cross_the_sea_to_do_it() {
             if name == "nations" { &["buy", "raise", "garrison", "trade", "annex", "sail"] } else { &["buy"] };
         assert!(wanted.iter().all(|verb| verbs.contains(verb)), "{name}: {verbs:?}");
     }
-}
-
-#[test]
-fn a_player_is_shown_the_courses_that_a_ruler_would_roll_for() {
-    let game = new_game(4, 0);
-    let courses = Voice::new(&game.rules, &game.view(RealmId(0))).courses(Temper::Aggressive);
-    assert!(
-        courses.starts_with("**1st Banner**\n- 1-2: conquer ") && courses.contains("\n- 5-6: make for "),
-        "{courses}"
-    );
 }
 
 #[test]

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::bounds::Bounds;
 use crate::campaign::export::{self, Export, Past, Tale, Verification};
-use crate::campaign::schedule::Schedule;
 use crate::campaign::storage::json;
 use crate::campaign::{lobby, record, rehearsal};
 use crate::engine::dice::Roll;
@@ -54,8 +53,7 @@ pub fn vet(text: &str) -> Result<Vetted, String> {
     let bounds = Bounds { realms: export.record.seats.len(), territories: rules.map.territories.len() };
     let state = position(bounds, &export.state)?;
     ensure(state.turn > 0 && state.world.realms.len() == bounds.realms, "its realms do not match its seats")?;
-    let schedule = export.record.calendar.schedule;
-    ensure(Schedule::parse(&schedule.to_string()).is_ok(), "its schedule is not one that can be set")?;
+    ensure(export.record.calendar.schedule.can_be_set(), "its schedule is not one that can be set")?;
     let replies: Vec<_> = export.record.seats.iter().map(|seat| &seat.replies).collect();
     bounds.hold(&(&export.drafts, &export.letters, &export.reports, replies)).map_err(|why| why.to_string())?;
     ensure(export.rolls.iter().all(|roll| bounds.hold(&roll.key.subject).is_ok()), "a roll is for nobody in it")?;

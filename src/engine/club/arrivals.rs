@@ -13,7 +13,7 @@ use crate::engine::points::total;
 use crate::engine::purse::Item;
 use crate::engine::state::Stage;
 use crate::engine::turn::Refusal;
-use crate::engine::world::{Land, Realm, Settlement};
+use crate::engine::world::{Force, Land, Realm, Settlement};
 
 /// Every realm grows toward its nearest rival, a territory each in turn, until all touch. Then its forces go to the
 /// front.
@@ -22,7 +22,7 @@ pub(super) fn start_quickly(gm: &mut Gm) {
     if !gm.rules.club.quick_start {
         return;
     }
-    let (map, realms) = (&gm.rules.map, gm.state.world.living());
+    let (rules, map, realms) = (gm.rules, &gm.rules.map, gm.state.world.living());
     for _ in 0..MOST_ROUNDS {
         let touches = |realm| gm.state.world.lands_of(realm).any(|(at, _)| to_a_rival(gm, realm).get(&at) == Some(&1));
         if realms.iter().all(|&realm| touches(realm)) {
@@ -39,6 +39,7 @@ pub(super) fn start_quickly(gm: &mut Gm) {
             let ranked: Vec<_> = free.map(|at| (at, steps.get(&at).copied().unwrap_or(u32::MAX))).collect();
             if let Some(at) = gm.least("quick-start", realm, ranked) {
                 gm.state.world[at] = Land { owner: Some(realm), explored: true, ..gm.state.world[at] };
+                rules.mechanics.active().for_each(|mechanic| mechanic.granted(rules, &mut gm.state.world[at]));
             }
         }
     }
@@ -148,17 +149,33 @@ fn found(gm: &mut Gm, realm: RealmId, turn: u32) -> Option<()> {
     let lesser = if rules.mechanics.has("castles") { Settlement::Castle } else { Settlement::City };
     let mut settlements = std::iter::once(seat.and_then(|seat| seat.0))
         .chain(others.map(|kind| Some(if kind == Settlement::Capital { lesser } else { kind })));
-    for &at in &lands {
+    let mut provinces: Vec<_> = world.lands_of(model).map(|(at, land)| (at, land.province)).collect();
+    provinces.sort_by_key(|&(at, province)| (Some(at) != world[model].capital, province.tenure));
+    for (index, &at) in lands.iter().enumerate() {
         gm.capture(at, realm);
-        let land = &mut gm.state.world[at];
+        let (land, like) = (&mut gm.state.world[at], provinces.get(index).map(|it| it.1).unwrap_or_default());
         (land.explored, land.razed, land.settlement) = (true, false, settlements.next().flatten());
+        (land.province.tenure, land.province.garrison) = (like.tenure, like.garrison);
     }
-    let models = world.forces_of(model).filter(|force| force.id.kind == rules.book.force).map(|force| force.points);
-    let armies: Vec<_> =
-        Some(models.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![rules.banner_points]);
-    for (points, &at) in armies.into_iter().zip(&lands) {
-        gm.enlist(realm, rules.book.force, at, points);
-    }
+    copy_armies(gm, model, realm, &lands);
     gm.post(realm, i64::from(world[model].purse.balance) - i64::from(world[realm].purse.balance), Item::Grant);
     Some(())
+}
+
+/// One to a territory, unless the model's own armies show that the rules let them share.
+fn copy_armies(gm: &mut Gm, model: RealmId, realm: RealmId, lands: &[TerritoryId]) {
+    let (rules, kind) = (gm.rules, gm.rules.book.force);
+    let armies: Vec<_> = gm.state.world.forces_of(model).filter(|force| force.id.kind == kind).cloned().collect();
+    let posts: Vec<_> = armies.iter().filter_map(Force::afield).collect();
+    let places = if BTreeSet::from_iter(&posts).len() < posts.len() { armies.len() } else { lands.len() };
+    if armies.is_empty() {
+        gm.enlist(realm, kind, lands[0], rules.banner_points);
+    }
+    for (army, &at) in armies.into_iter().zip(lands.iter().cycle().take(places)) {
+        let force = gm.enlist(realm, kind, at, army.points);
+        // Counted units are the army itself. A roster is its player's own.
+        if rules.mechanics.unit().is_some() {
+            gm.state.world[force].units = army.units;
+        }
+    }
 }

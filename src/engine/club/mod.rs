@@ -208,13 +208,14 @@ pub(super) fn take(gm: &mut Gm, input: &ClubInput) -> Result<(), Refusal> {
 pub(super) fn before(stage: Stage, gm: &mut Gm) {
     match stage {
         Stage::Open if std::mem::take(&mut gm.state.club.founding) => arrivals::start_quickly(gm),
-        // With no last turn, a realm that came back before the count would keep anyone from ever winning.
-        Stage::Open if gm.rules.last_turn.is_none() => arrivals::bring_back(gm),
+        // With no last turn, a realm that came back before the count would keep anyone from ever winning. Under some
+        // rules a realm falls only at the count.
+        Stage::Open => arrivals::bring_back(gm),
         Stage::Victory if gm.rules.last_turn.is_some_and(|last| gm.state.turn < last) => arrivals::bring_back(gm),
         Stage::Orders => {
-            let (turn, board) = (gm.state.turn, &mut gm.state.club.board);
-            board.protected.retain(|_, last| *last >= turn);
-            board.tables.clear();
+            let turn = gm.state.turn;
+            gm.state.club.board.protected.retain(|_, last| *last >= turn);
+            postponed::clear_tables(gm);
             league::name_underdogs(gm);
         }
         Stage::Move(_) => bar_the_way(gm),

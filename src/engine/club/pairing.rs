@@ -184,9 +184,10 @@ fn announce(gm: &mut Gm, quick: &BTreeSet<BattleId>) {
         gm.state.battles.iter().enumerate().filter(|(_, it)| !quick.contains(&it.id)).map(|(at, _)| at).collect();
     for index in played {
         let (id, at) = (gm.state.battles[index].id, gm.state.battles[index].at);
-        if !is_booked(gm, &gm.state.battles[index]) {
-            league::handicap(rules, &mut gm.state.club.board, &mut gm.state.battles[index]);
+        if is_booked(gm, &gm.state.battles[index]) {
+            continue;
         }
+        league::handicap(rules, &mut gm.state.club.board, &mut gm.state.battles[index]);
         let twists = if rules.club.short_briefs { &rules.club.twists[..] } else { &[] };
         let mission = gm.pick("mission", at, &Vec::from_iter(&rules.club.missions)).cloned();
         let twist = gm.pick("twist", at, &Vec::from_iter(twists)).cloned();

@@ -1,6 +1,6 @@
 //! A battle that waits for the next turn. Its brief, its territory and the forces there are frozen meanwhile.
 
-use super::ClubFact;
+use super::{ClubFact, Seating};
 use crate::engine::gm::Gm;
 use crate::engine::ids::BattleId;
 use crate::engine::turn::Refusal;
@@ -19,6 +19,17 @@ pub(super) fn put_off(gm: &mut Gm, id: BattleId) -> Result<(), Refusal> {
     gm.announce(ClubFact::Postponed { battle: id, sides: battle.sides.iter().map(|side| side.realm).collect() });
     gm.state.club.postponed.push(battle);
     Ok(())
+}
+
+/// Of last turn's tables, only a postponed battle's mission and twist are kept.
+pub(super) fn clear_tables(gm: &mut Gm) {
+    let club = &mut gm.state.club;
+    let mut old = std::mem::take(&mut club.board.tables);
+    for battle in &club.postponed {
+        if let Some(Seating { mission, twist, .. }) = old.remove(&battle.id) {
+            club.board.tables.insert(battle.id, Seating { mission, twist, ..Seating::default() });
+        }
+    }
 }
 
 /// Puts last turn's postponed battles among this turn's.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
 
-pub use self::draft::{Fault, TERRAINS, TRAITS, word};
+pub use self::draft::{TERRAINS, TRAITS, word};
 use super::ids::TerritoryId;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -80,6 +80,9 @@ pub(in crate::engine) trait Mechanic {
     /// Does its part once a force has a new list.
     fn relisted(&self, gm: &mut Gm, force: ForceId, old: &[Unit]) {}
 
+    /// Sets the terms on which a realm holds neutral land that a quick start gives it.
+    fn granted(&self, rules: &Rules, land: &mut Land) {}
+
     /// Makes any roll of its own for a step, and says if the force is stopped.
     fn hinder(&self, gm: &mut Gm, force: ForceId, to: TerritoryId) -> Option<Hindrance> {
         None

@@ -12,7 +12,7 @@ mod troops;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use outline::Listing;
-pub use parse::{MOST_CHARACTERS, MOST_UNITS, is_total, is_wizard, parse, read, write};
+pub use parse::{MOST_UNITS, is_total, is_wizard, parse, read, write};
 pub use revise::{budget, faults};
 pub(super) use revise::{rename, set};
 use serde::{Deserialize, Serialize};

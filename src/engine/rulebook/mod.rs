@@ -20,7 +20,7 @@ pub(super) use source::pasted;
 pub use table::{Moment, Rolled, Row, Table};
 pub use tidy::tame;
 
-use super::battle::{Battle, Margin};
+use super::battle::{Battle, Margin, Verdict};
 use super::club::Club;
 use super::ids::{ForceId, ForceKind};
 use super::map::Map;
@@ -217,6 +217,19 @@ impl Rulebook {
     pub fn players(&self) -> RangeInclusive<usize> {
         let most = self.most_players.map_or(usize::MAX, usize::from).min(self.map.most_players());
         self.fewest_players.map_or(2, usize::from).max(2)..=most
+    }
+
+    /// Some scenarios are always won by the same margin.
+    pub fn fixed_margin(&self, scenario: &str) -> Option<Margin> {
+        self.scenarios.get(scenario)?.margin
+    }
+
+    /// What a reported result counts as.
+    pub fn verdict_in(&self, scenario: &str, verdict: Verdict) -> Verdict {
+        match (verdict, self.fixed_margin(scenario)) {
+            (Verdict::Won(winner, _), Some(margin)) => Verdict::Won(winner, margin),
+            _ => verdict,
+        }
     }
 
     /// What one of the standings' score is called.

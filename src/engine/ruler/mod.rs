@@ -15,16 +15,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::counsel::Counsel;
-pub use self::course::Aim;
 use self::course::Course;
 use self::survey::Survey;
 use super::decisions::{Choice, Decision};
 use super::dice::Dice;
-use super::ids::{ForceId, RealmId, TerritoryId};
+use super::ids::{ForceId, RealmId};
 use super::orders::{Decree, Sheet};
 use super::rulebook::Rules;
 use super::view::View;
-use super::world::Force;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -88,11 +86,4 @@ impl Ruler {
     pub fn accepts_alliance(&self, rules: &Rules, view: &View, from: RealmId) -> bool {
         diplomacy::accepts(rules, view, self.temper, from)
     }
-}
-
-/// The courses, up to three, among which a ruler would let a die choose for an army.
-pub fn courses(rules: &Rules, view: &View, temper: Temper, army: &Force) -> Vec<(Aim, TerritoryId)> {
-    let survey = Survey::new(rules, view);
-    let drawn = |at| course::draw_up(&BTreeMap::new(), &survey, temper, &survey.times(army.id.kind, at, u32::MAX));
-    army.at().map(drawn).unwrap_or_default()
 }

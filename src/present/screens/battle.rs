@@ -37,7 +37,7 @@ impl Screens<'_> {
     /// Asks by how much a side won, if that changes anything.
     pub fn margins(&self, battle: &BattleView, winner: RealmId) -> Option<Message> {
         let rules = self.voice.rules;
-        let fixed = rules.book.scenarios.get(&battle.scenario).is_some_and(|scenario| scenario.margin.is_some());
+        let fixed = rules.book.fixed_margin(&battle.scenario).is_some();
         let on_the_map = battle.brief.as_ref().is_some_and(|brief| brief.stake != Stake::Raid);
         let button = |margin: Margin| {
             self.button(&capitalise(margin.id()), Action::Report(battle.id, Verdict::Won(winner, margin)))

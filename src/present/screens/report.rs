@@ -22,7 +22,7 @@ impl Screens<'_> {
             (Fact::BattleDecided { sides, .. } | Fact::Club(ClubFact::Postponed { sides, .. }), Some(reader)) => {
                 sides.contains(&reader)
             }
-            (Fact::Club(ClubFact::Arrived { realm, .. }), Some(reader)) => *realm == reader,
+            (Fact::Club(ClubFact::Arrived { realm, returning }), Some(reader)) => *returning || *realm == reader,
             (Fact::Fell(_) | Fact::Won(_), _) => true,
             _ => event.to == reader,
         };

@@ -6,7 +6,7 @@ pub(super) mod recruiting;
 pub(super) mod seasons;
 pub(super) mod treasury;
 
-pub use seasons::{Date, Season, date};
+pub use seasons::{Season, date};
 
 use super::prelude::*;
 

@@ -26,7 +26,7 @@ pub use self::province::{Province, Tenure, Trouble};
 pub use self::sea::capacity;
 pub use self::sea::shipping::passenger;
 pub(in crate::engine) use self::units::tidy;
-pub use self::units::{Arm, TroopId, TroopType, add_units, count_arm, fielded, troop_types};
+pub use self::units::{Arm, TroopId, add_units, count_arm, fielded, troop_types};
 pub use self::war::winter::seeks_quarters;
 use super::economy::{Season, date};
 use super::prelude::*;

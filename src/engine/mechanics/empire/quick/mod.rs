@@ -5,7 +5,9 @@ mod skirmish;
 
 use std::num::NonZeroU8;
 
-pub use self::bout::{Bout, Method, Round, pool_dice, pool_losses};
+pub use self::bout::{Bout, Method, Round};
+#[cfg(feature = "internals")]
+pub use self::bout::{pool_dice, pool_losses};
 pub use self::skirmish::{Piece, Skirmish, Skirmishes};
 use super::{Arm, Edict, EmpireFact, EmpireNote, decreed, edicts, notes};
 use crate::engine::battle::Verdict;

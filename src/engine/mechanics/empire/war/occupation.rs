@@ -76,6 +76,10 @@ pub fn take(gm: &mut Gm, at: TerritoryId, by: RealmId) {
 }
 
 impl Mechanic for Occupation {
+    fn granted(&self, rules: &Rules, land: &mut Land) {
+        (land.province.tenure, land.province.garrison) = (self.neutral_becomes, lot(rules).0);
+    }
+
     fn needs(&self) -> &'static [&'static str] {
         if self.garrison.is_some() { &["invasion", "fixed-garrisons"] } else { &["invasion"] }
     }
