@@ -1,22 +1,16 @@
-//! Players who miss turns, go away, come back, or hand their realm on.
+//! Players who miss turns, go away and come back.
 
 use serde::{Deserialize, Serialize};
 
 use super::Campaign;
-use super::mail::Address;
-use super::record::Reports;
-use super::request::{Answer, Caller, Guest, Refused, Reply, refuse, say};
-use super::storage::json;
+use super::request::{Answer, Reply, refuse};
 use crate::engine::ids::RealmId;
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::Phase;
 use crate::present::control::Action;
 use crate::present::message::{Button, Message, Tone};
 use crate::present::text::{count, stack};
-use crate::store::Status;
 
-const MOST_PLAYERS_A_REALM: usize = 5;
-const TURNS_TO_FORGET: u32 = 2;
 const LONGEST_LEAVE: i64 = 52;
 
 /// How a realm's players stand with the game.
@@ -35,15 +29,29 @@ impl Campaign {
         self.record.seat(realm).attendance
     }
 
-    fn set_attendance(&mut self, realm: RealmId, attendance: Attendance) {
+    pub(super) fn set_attendance(&mut self, realm: RealmId, attendance: Attendance) {
         let seat = &mut self.record.seats[realm.index()];
-        seat.attendance = attendance;
+        (seat.attendance, seat.former_attendance) = (attendance, None);
         let caretaker = seat.ruler.take().unwrap_or_else(|| Ruler::new(Temper::Moderate));
         seat.ruler = matches!(attendance, Attendance::Away(_)).then_some(caretaker);
     }
 
+    /// A change that the passing of a turn makes, and that a rewind undoes.
+    fn advance_attendance(&mut self, realm: RealmId, attendance: Attendance) {
+        let former = self.record.seat(realm).former_attendance.unwrap_or(self.attendance(realm));
+        self.set_attendance(realm, attendance);
+        self.record.seats[realm.index()].former_attendance = Some(former);
+    }
+
+    pub(super) fn rewind_attendance(&mut self) {
+        for realm in self.state.world.realm_ids() {
+            self.record.seat(realm).former_attendance.into_iter().for_each(|it| self.set_attendance(realm, it));
+        }
+    }
+
     /// Called as orders close. Any order, and holding or being ready on purpose, counts as playing the turn.
     pub(super) fn note_misses(&mut self) {
+        self.record.seats.iter_mut().for_each(|seat| seat.former_attendance = None);
         let people = self.state.world.living().into_iter().filter(|&realm| self.is_played(realm));
         let silent: Vec<_> =
             people.filter(|realm| self.record.customs.absence && !self.drafts.contains_key(realm)).collect();
@@ -58,7 +66,10 @@ impl Campaign {
                     format!("{name} missed two turns, so a cautious computer ruler is minding it"),
                 ),
             };
-            self.set_attendance(realm, attendance);
+            self.advance_attendance(realm, attendance);
+            if self.rules.last_turn.is_some_and(|last| turn >= last) {
+                continue;
+            }
             // That a realm is not playing shows in who is awaited, so an organiser who plays learns no secret.
             let organisers = self.record.organisers.iter().filter(|&&user| self.record.realm_of(user) != Some(realm));
             for organiser in organisers.copied().collect::<Vec<_>>() {
@@ -74,7 +85,7 @@ impl Campaign {
     pub(super) fn end_leaves(&mut self) {
         for realm in self.state.world.realm_ids() {
             if matches!(self.attendance(realm), Attendance::Away(Some(last)) if last < self.state.turn) {
-                self.set_attendance(realm, Attendance::Present);
+                self.advance_attendance(realm, Attendance::Present);
             }
         }
     }
@@ -148,85 +159,5 @@ impl Campaign {
             self.save_draft(realm, self.draft(realm));
         }
         Ok(Reply::Private(self.duties(realm, "Welcome back. Your realm is yours to rule.".into())))
-    }
-
-    /// A player may hand on their own realm, and an organiser any. With `keep`, its present players stay.
-    pub(super) fn hand_over_realm(&mut self, caller: &Caller, to: Guest, realm: Option<&str>, keep: bool) -> Answer {
-        if caller.guild.is_none() {
-            return refuse("Use this in the campaign's server, where I can see who the new player is.");
-        }
-        let (user, own) = (caller.user, self.record.realm_of(caller.user));
-        let realm = realm.map(|typed| self.named_realm(typed)).transpose()?.or(own);
-        let realm = realm.ok_or_else(|| Refused("Say which realm to hand over, with the option `realm`.".into()))?;
-        if Some(realm) != own {
-            self.organiser(user)?;
-        }
-        self.may_seat(to, realm)?;
-        let (name, seat) = (self.realm_name(realm), &mut self.record.seats[realm.index()]);
-        if keep && seat.players.len() >= MOST_PLAYERS_A_REALM {
-            return refuse(format!("A realm has at most {MOST_PLAYERS_A_REALM} players. Hand it over without `keep`."));
-        }
-        let former = if keep { Vec::new() } else { std::mem::take(&mut seat.players) };
-        seat.players.push(to.user);
-        (seat.admin, seat.by_dm, seat.stop) = (to.admin || (keep && seat.admin), false, false);
-        self.set_attendance(realm, Attendance::Present);
-        for player in former {
-            self.record.abdications.insert(player, (realm, self.state.turn));
-            self.changes.forward.push((json(&Address::Direct(player)), Vec::new()));
-            self.tell_person(player, Message::new(format!("**{name}** has a new player, and is no longer yours.")));
-        }
-        let deed = format!(
-            "{} **{name}** {} {}.",
-            if keep { "shared" } else { "handed" },
-            if keep { "with" } else { "over to" },
-            to.user.mention()
-        );
-        match Some(realm) == own {
-            true => self.notice(format!("{} {deed}", user.mention())),
-            false => self.proclaim(user, &deed),
-        }
-        if self.record.status == Status::Running {
-            self.brief_newcomer(realm);
-        }
-        say(format!("You {deed}"))
-    }
-
-    /// Whether someone can be given a realm without learning another's secrets.
-    pub(super) fn may_seat(&mut self, guest: Guest, realm: RealmId) -> Result<(), Refused> {
-        let abdicated = self.record.abdications.get(&guest.user).filter(|&&(held, turn)| {
-            turn > 0 && held != realm && !self.state.world[held].out && self.state.turn < turn + TURNS_TO_FORGET
-        });
-        let who = guest.user.mention();
-        let in_channels = self.record.status == Status::Running && self.record.reports == Some(Reports::Channels);
-        match self.record.realm_of(guest.user) {
-            _ if self.record.status == Status::Over => self.running(),
-            _ if guest.bot => refuse("That is a bot. Name a person."),
-            Some(realm) => {
-                refuse(format!("{who} already plays {}, and nobody may have two realms.", self.realm_name(realm)))
-            }
-            _ if self.record.all_seeing.contains(&guest.user) => refuse(format!(
-                "{who} has looked at the realms' secrets as an organiser, so cannot play in this campaign."
-            )),
-            _ if let Some(&(held, turn)) = abdicated => refuse(format!(
-                "{who} still knows the secrets of {}, so can have no other realm before turn {}.",
-                self.realm_name(held),
-                turn + TURNS_TO_FORGET
-            )),
-            _ if guest.admin && in_channels => refuse(format!(
-                "{who} can read every private channel of this server. First use `/gm set reports dm`, then `/gm \
-                 archive`."
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn brief_newcomer(&mut self, realm: RealmId) {
-        let eyes = self.eyes(Some(realm));
-        let past = "`/log` has your realm's past reports, and `/diplomacy inbox` its letters.";
-        let welcome = eyes.screens().welcome(stack([eyes.voice().affairs(), past.into()]));
-        let welcome = welcome.picture(eyes.screens().scene(&self.draft(realm).sheet));
-        for message in std::iter::once(welcome).chain(self.duties(realm, "### Now".into())) {
-            self.tell(realm, message);
-        }
     }
 }

@@ -58,7 +58,7 @@ impl Campaign {
         match self.claim(id) {
             Some(claim) if claim.by != side && claim.verdict == verdict => return self.confirm(player, verdict),
             Some(claim) if claim.by != side && claim.stands.is_some() => return self.dispute(player),
-            Some(claim) if claim.verdict == verdict && claim.stands.is_none() => {
+            Some(claim) if claim.verdict == verdict && claim.disputed => {
                 return say("That report is disputed. Ask the other side to confirm it, or the organiser to rule.");
             }
             Some(claim) if claim.verdict == verdict => {
@@ -76,8 +76,8 @@ impl Campaign {
         let stands = self.record.calendar.time(self.now) + PATIENCE;
         let stands = self.record.calendar.due(self.phase()).map_or(stands, |due| due.min(stands));
         // Once there has been a dispute, silence no longer counts as consent.
-        let disputed = self.claim(id).is_some_and(|claim| claim.stands.is_none());
-        let claim = Claim { by: side, verdict, agreed: [side].into(), stands: (!disputed).then_some(stands) };
+        let stands = Some(stands).filter(|_| self.claim(id).is_none_or(|claim| claim.stands.is_some()));
+        let claim = Claim { by: side, verdict, agreed: [side].into(), stands, disputed: false };
         let (silence, others) = (claim.silence(), self.opponents(player));
         self.fixture(id).claim = Some(claim);
         // The game was played after all.
@@ -124,12 +124,11 @@ impl Campaign {
     pub(super) fn dispute(&mut self, player: Player) -> Answer {
         let id = player.battle;
         let (battle, referees) = (self.battle(None, id)?, self.referees(id));
-        let Some(claim) =
-            self.fixture(id).claim.as_mut().filter(|claim| claim.stands.is_some() && claim.by != player.side)
+        let Some(claim) = self.fixture(id).claim.as_mut().filter(|claim| !claim.disputed && claim.by != player.side)
         else {
             return refuse("There is no report of that battle for you to dispute. `/battle list` shows how it stands.");
         };
-        claim.stands = None;
+        (claim.stands, claim.disputed) = (None, true);
         let (by, verdict) = (claim.by, claim.verdict);
         let public = self.eyes(None);
         let (ruling, fixture) = (public.screens().dispute(&battle, by, verdict), public.voice().fixture(&battle));

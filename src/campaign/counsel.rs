@@ -6,6 +6,7 @@ use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
 use crate::engine::ruler::Counsel;
 use crate::engine::turn::Input;
+use crate::present::message::UserId;
 use crate::present::text::{bullets, escape, stack};
 
 const LONGEST_COURSE: usize = 300;
@@ -31,18 +32,22 @@ impl Campaign {
         ))
     }
 
-    /// The campaign stops, with no winner, once every realm that has a player, even one who is away, has voted so.
-    pub(super) fn vote_to_stop(&mut self, realm: RealmId, stop: bool) -> Answer {
-        if std::mem::replace(&mut self.record.seats[realm.index()].stop, stop) == stop {
+    /// The campaign stops, with no winner, once every player of a living realm, even one who is away, has voted so.
+    pub(super) fn vote_to_stop(&mut self, user: UserId, stop: bool) -> Answer {
+        let realm = self.player(user)?;
+        let votes = &mut self.record.seats[realm.index()].would_stop;
+        if !(if stop { votes.insert(user) } else { votes.remove(&user) }) {
             return refuse(if stop { "You have voted to stop already." } else { "You have not voted to stop." });
         }
+        let seats = self.state.world.living().into_iter().map(|realm| self.record.seat(realm));
         let voters: Vec<_> =
-            self.state.world.living().into_iter().filter(|&it| !self.record.seat(it).players.is_empty()).collect();
-        let votes = voters.iter().filter(|&&voter| self.record.seat(voter).stop).count();
-        let (name, deed) =
-            (self.realm_name(realm), if stop { "votes to stop with no winner" } else { "votes to play on" });
+            seats.flat_map(|seat| seat.players.iter().map(|it| seat.would_stop.contains(it))).collect();
+        let votes = voters.iter().filter(|&&stops| stops).count();
+        let shared = self.record.seat(realm).players.len() > 1;
+        let who = if shared { user.mention() } else { format!("**{}**", self.realm_name(realm)) };
+        let deed = if stop { "votes to stop with no winner" } else { "votes to play on" };
         let tally = format!("{votes} of {} would stop, and it takes all.", voters.len());
-        self.notice(format!("🗳️ **{name}** {deed}. {tally} Vote with `/campaign vote`."));
+        self.notice(format!("🗳️ {who} {deed}. {tally} Vote with `/campaign vote`."));
         if votes == voters.len() {
             self.apply([Input::Stop])?;
         }

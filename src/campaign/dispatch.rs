@@ -27,7 +27,7 @@ impl Campaign {
             Command::Clear { force } => self.clear(self.commander(user)?, force.as_deref()),
             Command::Ready => self.set_ready(self.commander(user)?, true),
             Command::Counsel { courses } => self.take_counsel(self.player(user)?, &courses, luck),
-            Command::Vote { stop } => self.vote_to_stop(self.player(user)?, stop),
+            Command::Vote { stop } => self.vote_to_stop(user, stop),
             Command::Suggest => self.suggest(self.commander(user)?, Temper::Moderate),
             Command::Letter { to, text } => self.send(self.player(user)?, self.named_realm(&to)?, &text),
             Command::Inbox { with } => self.inbox(self.realm_of(user)?, with.as_deref(), archive),

@@ -112,7 +112,7 @@ impl Campaign {
     pub(super) fn admit(&mut self, user: UserId, guest: Guest, typed: &str) -> Answer {
         self.running()?;
         let realm = RealmId(self.record.seats.len() as u8);
-        self.may_seat(guest, realm)?;
+        self.seat_anew(guest, realm)?;
         self.orders_open()
             .map_err(|_| Refused("A newcomer comes in while orders are open. Try again next turn.".into()))?;
         let name = self.free_name(typed, None)?;

@@ -97,10 +97,16 @@ impl Service {
             (Found::One(id), command) => self.command(id, caller, command).await?,
             (Found::Several(listings), command) => {
                 let once = matches!(command.audience(), Audience::Organiser(_));
-                let chosen = self.store.person(caller.user.0).await?.chosen.filter(|_| once);
-                self.store.set_choice(caller.user.0, chosen, Some(&json(&command))).await?;
+                let (person, command) = (self.store.person(caller.user.0).await?, json(&command));
+                self.store.set_choice(caller.user.0, person.chosen.filter(|_| once), Some(&command)).await?;
+                let dropped = match person.pending.is_some_and(|earlier| earlier != command) {
+                    true => {
+                        "\n⚠️ I asked this of your last command too, and have not carried that one out. Send it again."
+                    }
+                    false => "",
+                };
                 let promise = if once { "" } else { " I will remember, until you use `/campaign switch`." };
-                Ok(ask(&listings, &format!("Which campaign is that for?{promise}")).into()).into()
+                Ok(ask(&listings, &format!("Which campaign is that for?{promise}{dropped}")).into()).into()
             }
             (Found::None, Command::Roll { table }) => {
                 questions::free_roll(&lookups::default_rules(), &table, &self.luck()?).into()

@@ -2,6 +2,7 @@
 
 use super::request::{Answer, Refused, Upload, refuse, say};
 use super::{Campaign, lobby, rehearsal};
+use crate::engine::club::Club;
 use crate::engine::rulebook::{self, Rulebook, Rules, tame};
 use crate::engine::state::Phase;
 use crate::present::control::Action;
@@ -35,12 +36,21 @@ fn shown(fault: &str) -> String {
     if paired { fault.split('`').enumerate().map(part).collect() } else { escape(&fault) }
 }
 
+/// The club's settings from `/gm set`, but for those that its file now changes.
+fn overrule(set: Club, old: &Club, new: &Club) -> Club {
+    let [mut merged, old, new] = [&set, old, new].map(|club| serde_json::to_value(club).unwrap_or_default());
+    for (key, value) in new.as_object().into_iter().flatten().filter(|&(key, value)| old[key] != *value) {
+        merged[key] = value.clone();
+    }
+    serde_json::from_value(merged).unwrap_or(set)
+}
+
 impl Campaign {
     /// With no file, it gives the present rules as one.
     pub(super) fn house_rules(&mut self, user: UserId, file: Option<&Upload>) -> Answer {
         let Some(file) = file else {
-            let text = "These are the campaign's rules in full. To change them, attach this file edited, or a short \
-                one with only your changes:\n```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```";
+            let text = "These are the campaign's rules in full, and `/gm set` shows the settings that lie over them. To \
+                change them, attach this file edited, or a short one with only your changes:\n```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```";
             let file = File { name: "rules.toml".into(), text: self.rules.book.text() };
             return Ok(Message { file: Some(file), ..Message::new(text) }.into());
         };
@@ -51,9 +61,7 @@ impl Campaign {
         let book = read(&file.text()?).map_err(|faults| unusable("those rules", faults.lines()))?;
         let (old, variant) = (self.rules.book.clone(), &mut self.record.variant);
         variant.options.retain(|name| book.options.contains_key(name));
-        if book.club != old.club {
-            variant.club = None;
-        }
+        variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
         let mut notes = Vec::new();
         if in_play {
             // A thinner fog would show what players have done in the trust that it was hidden.
@@ -67,7 +75,14 @@ impl Campaign {
         if rules.book == old {
             return refuse("Those are the rules already, so nothing has changed.");
         }
-        let fixed = if in_play { rulebook::fixed_in_play(&old, &rules.book) } else { Vec::new() };
+        let mut fixed = if in_play { rulebook::fixed_in_play(&old, &rules.book) } else { Vec::new() };
+        if !self.state.club.postponed.is_empty() {
+            let altered = old
+                .tables
+                .iter()
+                .filter(|&(name, table)| table.when.is_some() && rules.book.tables.get(name) != Some(table));
+            fixed.extend(altered.map(|(name, _)| format!("the table `{name}` must stay until the postponed battles are played, since their briefs may quote it")));
+        }
         if !fixed.is_empty() {
             return Err(unusable("those rules now that play has begun", fixed));
         } else if in_play && !rehearsal::goes_on(&rules, &self.state) {
@@ -87,7 +102,7 @@ impl Campaign {
     /// Nobody stays ready with orders that were given under other rules.
     fn reopen_orders(&mut self, changes: &str) {
         // The last step was taken under the old rules, and cannot be taken again under these.
-        self.record.rewound = true;
+        (self.record.rewound, self.record.sealed) = (true, self.revision);
         for realm in self.state.world.living() {
             let saved = self.drafts.get(&realm).map(|draft| draft.sheet.orders.len());
             let mut draft = self.draft(realm);

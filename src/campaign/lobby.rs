@@ -29,7 +29,7 @@ const MOST_REALMS: usize = 40;
 pub const DEFAULT_TURNS: u32 = 12;
 pub const MOST_TURNS: u32 = 1000;
 pub const POINTS: RangeInclusive<u32> = 50..=100_000;
-const LONGEST_CAMPAIGN_NAME: usize = 60;
+pub const LONGEST_CAMPAIGN_NAME: usize = 60;
 const LONGEST_REALM_NAME: usize = 32;
 
 pub const REPORTS: [(&str, Reports); 2] = [("channels", Reports::Channels), ("dm", Reports::Dm)];
@@ -111,6 +111,7 @@ impl Campaign {
             rewound: false,
             reports: setup.reports.map(|typed| one_of("place for reports", &typed, &REPORTS)).transpose()?,
             calendar: Calendar::new(schedule, zone, now),
+            sealed: 0,
             fixtures: BTreeMap::new(),
             known_owners: Vec::new(),
             map_rolls: 0,
@@ -183,7 +184,8 @@ impl Campaign {
         let seat = self.record.seat(realm);
         let computer =
             seat.ruler.as_ref().map(|_| if seat.players.is_empty() { "computer" } else { "away" }.to_string());
-        format!(" ({})", seat.players.iter().map(|user| user.mention()).chain(computer).collect::<Vec<_>>().join(", "))
+        let rulers: Vec<_> = seat.players.iter().map(|user| user.mention()).chain(computer).collect();
+        format!(" ({})", if rulers.is_empty() { "no player".into() } else { rulers.join(", ") })
     }
 
     fn roll_call(&self) -> String {
@@ -228,10 +230,9 @@ impl Campaign {
         let own = self.record.realm_of(caller.user);
         let name = self.free_name(typed, own)?;
         let shown = escape(&name);
-        let seat = Seat { name, players: vec![caller.user], admin: caller.admin, ..Seat::default() };
-        match own {
-            Some(realm) => self.record.seats[realm.index()] = seat,
-            None => self.add_seat(seat)?,
+        match own.map(|realm| &mut self.record.seats[realm.index()]) {
+            Some(seat) => (seat.name, seat.admin) = (name, caller.admin || (seat.admin && seat.players.len() > 1)),
+            None => self.add_seat(Seat { name, players: vec![caller.user], admin: caller.admin, ..Seat::default() })?,
         }
         let (who, realms) = (caller.user.mention(), count(self.record.seats.len(), "realm"));
         self.notice(format!(
@@ -267,6 +268,13 @@ impl Campaign {
     }
 
     pub(super) fn leave(&mut self, user: UserId) -> Answer {
+        if let Some(realm) = self.record.realm_of(user).filter(|&realm| self.record.seat(realm).players.len() > 1) {
+            return self.leave_shared_realm(user, realm);
+        } else if self.record.status == Status::Running && self.record.realm_of(user).is_some() {
+            return refuse(
+                "Your realm is in play. Give it to someone with `/campaign handover`, or leave it to the computer with `/campaign away`.",
+            );
+        }
         self.in_lobby()?;
         let Some(realm) = self.record.realm_of(user) else {
             return refuse("You have not joined, so there is nothing to leave.");

@@ -15,6 +15,7 @@ mod dispatch;
 pub mod edits;
 pub mod export;
 mod finder;
+mod handover;
 pub mod house_rules;
 pub mod import;
 mod lobby;

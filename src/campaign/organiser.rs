@@ -231,7 +231,7 @@ impl Campaign {
             self.proclaim(user, "ended the campaign. This turn is played out at once, and the count decides.");
             self.make_this_turn_the_last();
             while self.phase() != Phase::Over {
-                self.close_phase()?;
+                self.close_phase_then(true)?;
             }
         }
         say(format!("{} is over.", self.name()))

@@ -52,6 +52,11 @@ impl Campaign {
 
     /// Ends the current phase, with a default for whatever is missing.
     pub(super) fn close_phase(&mut self) -> Result<(), Refused> {
+        self.close_phase_then(false)
+    }
+
+    /// With `hurry`, the rest of the turn is played out too, and nobody is sent a brief or a question.
+    pub(super) fn close_phase_then(&mut self, hurry: bool) -> Result<(), Refused> {
         let inputs = match self.phase() {
             Phase::Orders => {
                 let orders = self.gather_orders();
@@ -63,13 +68,13 @@ impl Campaign {
         };
         self.changes.resumes = true;
         // Battles whose time has run out go at once, but only from here: the reports of those now open count first.
-        self.apply_then(inputs, self.record.calendar.is_overdue(self.now), |_| {}).map(drop)
+        self.apply_then(inputs, hurry || self.record.calendar.is_overdue(self.now), |_| {}).map(drop)
     }
 
     /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
     pub(super) fn awaited(&self) -> Vec<RealmId> {
         let owes_result = |realm| {
-            let unanswered = |claim: &Claim, side| claim.stands.is_some() && !claim.agreed.contains(&side);
+            let unanswered = |claim: &Claim, side| !claim.disputed && !claim.agreed.contains(&side);
             self.places(realm)
                 .into_iter()
                 .any(|it| self.claim(it.battle).is_none_or(|claim| unanswered(claim, it.side)))

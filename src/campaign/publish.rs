@@ -103,8 +103,8 @@ impl Campaign {
         let (turn, ended) = (before.turn, over || self.state.turn != before.turn);
         if ended && !over && self.only_computers_are_left() {
             news.push(format!(
-                "Only computer rulers are left, so turn {} is the last. To play on, an organiser gives a realm to a \
-                 new player with `/campaign handover`.",
+                "Only computer rulers are left, so turn {} is the last. To play on, an organiser gives someone \
+                 a realm with `/campaign handover`.",
                 self.state.turn
             ));
         }

@@ -81,6 +81,11 @@ pub fn free_roll(rules: &Rules, typed: &str, luck: &Secret) -> Answer {
             let view = View::of(rules, &State::blank(&rules.map, &[]), None);
             format!("**{name}** ({}): {}", table.dice, Voice::new(rules, &view).rolled(&roll))
         }
+        // At a wargames table, a d66 is two d6 read as tens and units.
+        (_, Ok(throw)) if throw == Throw::one(66) => {
+            let faces = luck.faces(&key, Throw { dice: 2, ..Throw::one(6) });
+            format!("d66: **{}**", faces.iter().map(u64::to_string).collect::<String>())
+        }
         (_, Ok(throw)) if throw.sides <= MOST_SIDES => {
             let faces = luck.faces(&key, throw);
             let shown: Vec<_> = faces.iter().map(u64::to_string).collect();

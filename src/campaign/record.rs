@@ -48,6 +48,9 @@ pub struct Record {
     pub customs: Customs,
     /// Nothing public has happened since the last rewind.
     pub rewound: bool,
+    /// Steps up to this revision were taken under other rules or on another server, and are never replayed.
+    #[serde(default)]
+    pub sealed: i64,
     pub fixtures: BTreeMap<BattleId, Fixture>,
     /// Each territory's owner as the public was last told.
     pub known_owners: Vec<Option<RealmId>>,
@@ -68,6 +71,8 @@ pub struct Seat {
     /// Gives the orders in place of any players.
     pub ruler: Option<Ruler>,
     pub attendance: Attendance,
+    /// What that was until the last orders ran, if they changed it, for a rewind to put back.
+    pub former_attendance: Option<Attendance>,
     /// A player of it can read every channel of the server.
     pub admin: bool,
     /// Its private channel could not be used.
@@ -76,8 +81,8 @@ pub struct Seat {
     pub course: Option<String>,
     /// What was last typed into a form and refused, for that form to open with.
     pub unsent: Option<(Action, String)>,
-    /// It has voted to stop with no winner.
-    pub stop: bool,
+    /// Its players who have voted to stop with no winner.
+    pub would_stop: BTreeSet<UserId>,
     /// An army list that has been read, and waits to be kept.
     pub list: Option<(ForceId, Vec<Unit>)>,
     /// The fewest turns that a letter from each realm has taken, which a reply takes too.
@@ -121,8 +126,11 @@ pub struct Claim {
     pub by: RealmId,
     pub verdict: Verdict,
     pub agreed: BTreeSet<RealmId>,
-    /// When it stands unanswered; `None` once it is disputed.
+    /// When it stands unanswered; `None` once any report of the battle has been disputed.
     pub stands: Option<Time>,
+    /// This very report has been disputed, so nobody owes it an answer.
+    #[serde(default)]
+    pub disputed: bool,
 }
 
 impl Record {

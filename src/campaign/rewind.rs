@@ -1,8 +1,10 @@
 //! Taking back the last step, and correcting a result. The dice are keyed, so replaying rolls nothing anew.
 
+use std::collections::BTreeMap;
+
 use super::Campaign;
-use super::absence::Attendance;
 use super::archive::Archive;
+use super::diplomacy::quoted;
 use super::request::{Answer, Refused, refuse, say};
 use super::storage::parse;
 use super::table::Who;
@@ -10,6 +12,7 @@ use crate::engine::battle::{Outcome, Verdict};
 use crate::engine::club::ClubInput;
 use crate::engine::decisions::Decision;
 use crate::engine::ids::{BattleId, RealmId};
+use crate::engine::roster;
 use crate::engine::state::{Phase, State};
 use crate::engine::turn::{self, Input};
 use crate::engine::view::{BattleView, View};
@@ -117,14 +120,14 @@ impl Campaign {
                 draft.ready = false;
                 self.save_draft(realm, draft);
             }
-            let missed = self.record.seats.iter_mut().filter(|seat| seat.attendance == Attendance::Missed);
-            missed.for_each(|seat| seat.attendance = Attendance::Present);
         }
-        // Orders that were given for the turn after stay saved, but must be looked over when it opens again.
-        let later = archive.drafts.iter().filter(|row| row.turn > self.state.turn);
-        self.changes.drafts.extend(later.map(|row| DraftRow { sheet: row.sheet.clone(), ready: false, ..*row }));
+        if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
+            self.rewind_attendance();
+        }
         self.ask_again("⏪ The organiser rewound the campaign. Older buttons no longer work.");
-        self.apply(self.still_possible(private))?;
+        let (kept, lost) = self.still_possible(private);
+        self.apply(kept)?;
+        self.hand_back(lost, archive);
         say(format!("Rewound.\n{}", self.heading().deadline(self.phase())))
     }
 
@@ -161,6 +164,8 @@ impl Campaign {
         };
         if past[first - 1].state.world.realms.len() != self.record.seats.len() {
             return refuse("A realm has joined since that battle. Mend the map with `/gm edit`.");
+        } else if past[first].revision <= self.record.sealed {
+            return refuse("The rules or the server have changed since that battle. Mend the map with `/gm edit`.");
         } else if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
             return refuse(
                 "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
@@ -172,13 +177,15 @@ impl Campaign {
         let fixtures = self.record.fixtures.clone();
         self.go_back(&past, first);
         self.record.fixtures = fixtures;
-        let (mut state, mut inputs) = (self.state.clone(), Vec::new());
+        let (mut state, mut inputs, mut lost) = (self.state.clone(), Vec::new(), Vec::new());
         let later = past.windows(2).skip(first).filter_map(|pair| Some((pair[1].input.clone()?, &pair[0].state)));
         for (input, then) in std::iter::once((Input::Report(id, verdict), &self.state)).chain(later) {
             let Some(input) = rephrase(input, then, &state) else { continue };
             if let Ok(step) = turn::advance(&self.rules, state.clone(), &input, &self.record.secret) {
                 state = step.state;
                 inputs.push(input);
+            } else {
+                lost.push(input);
             }
         }
         let unmoved = (state.turn, state.phase()) == (turn, phase) && phase != Phase::Decisions;
@@ -192,6 +199,7 @@ impl Campaign {
         if self.phase() == Phase::Battles {
             self.ask_again("A result was corrected, so older buttons no longer work.");
         }
+        self.hand_back(lost, archive);
         Ok(())
     }
 
@@ -228,13 +236,35 @@ impl Campaign {
         }
     }
 
-    /// Those of the inputs that the engine takes, one after another.
-    fn still_possible(&self, inputs: Vec<Input>) -> Vec<Input> {
+    /// Tells players of their work that going back has undone. Orders for the next turn stay saved, to be looked over.
+    fn hand_back(&mut self, lost: Vec<Input>, archive: &Archive) {
+        let list = |input| if let Input::Roster(force, units) = input { Some((force, units)) } else { None };
+        for (force, units) in lost.into_iter().filter_map(list).collect::<BTreeMap<_, _>>() {
+            let name = self.eyes(Some(force.realm)).voice().force(force);
+            let text = format!(
+                "⚠️ After the organiser's change, I could not keep your last list for {name}. Give it again with \
+                 `/roster set` once the losses are settled. Here it is to copy:"
+            );
+            self.tell(force.realm, Message::new(stack([text, quoted(&roster::write(&units))])));
+        }
+        for row in archive.drafts.iter().filter(|row| row.turn > self.state.turn).collect::<Vec<_>>() {
+            self.changes.drafts.push(DraftRow { sheet: row.sheet.clone(), ready: false, ..*row });
+            let text = format!(
+                "Your orders for turn {} are still saved, but some may have become impossible. Look them over when \
+                 it opens again, and press Ready.",
+                row.turn
+            );
+            self.tell(RealmId(row.realm), Message::new(text));
+        }
+    }
+
+    /// Those of the inputs that the engine takes, one after another, and the rest.
+    fn still_possible(&self, inputs: Vec<Input>) -> (Vec<Input>, Vec<Input>) {
         let mut state = self.state.clone();
         let taken = |input: &Input| {
             turn::advance(&self.rules, state.clone(), input, &self.record.secret).map(|step| state = step.state).is_ok()
         };
-        inputs.into_iter().filter(taken).collect()
+        inputs.into_iter().partition(taken)
     }
 }
 

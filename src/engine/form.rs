@@ -162,9 +162,11 @@ impl UnitForm {
                 (.., "of") => drop(words.next()),
                 (.., "lost" | "dead" | "killed" | "destroyed" | "model" | "models" | "pts" | "points" | "and") => {}
                 _ => {
-                    let feats: String = self.feats.iter().map(|feat| format!(", `{}`", feat.id())).collect();
+                    let feats: Vec<_> = self.feats.iter().map(|feat| format!("`{}`", feat.id())).collect();
+                    let feats =
+                        if feats.is_empty() { String::new() } else { format!(", then any of {}", feats.join(", ")) };
                     let typed: String = typed.chars().take(20).collect();
-                    return Err(format!("{}: “{typed}” is not understood. Write a number, `all`{feats}.", line.name));
+                    return Err(format!("{}: “{typed}” is not understood. Write a number or `all`{feats}.", line.name));
                 }
             }
         }

@@ -81,3 +81,11 @@ fn dice_are_read_as_people_write_them() {
         assert!(typed.parse::<Throw>().unwrap_err().contains("2d6+1"), "{typed}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_d66_is_two_d6_read_as_tens_and_units() {
+    let shown = crate::play::play(&format!("server club red\n{}", "red: /roll d66\n".repeat(12)), None).await;
+    let rolls: Vec<_> = shown.lines().filter_map(|line| Some(line.split_once("🎲 d66: ")?.1)).collect();
+    assert_eq!(rolls.len(), 12);
+    assert!(rolls.iter().all(|roll| roll.len() == 2 && roll.chars().all(|face| ('1'..='6').contains(&face))));
+}

@@ -7,11 +7,12 @@ use self::vet::Vetted;
 use super::Campaign;
 use super::calendar::Calendar;
 use super::house_rules::unusable;
-use super::lobby::Founding;
+use super::lobby::{Founding, LONGEST_CAMPAIGN_NAME};
 use super::record::{Reports, Seat};
 use super::request::{Answer, Caller, Guest, Refused, Reply, Setup, Upload, refuse, say};
 use super::stories::Stories;
 use crate::engine::ids::RealmId;
+use crate::engine::names::fold;
 use crate::engine::ruler::Ruler;
 use crate::engine::state::Phase;
 use crate::present::control::Action;
@@ -32,7 +33,12 @@ impl Campaign {
     pub(super) fn import(founding: Founding, caller: &Caller, vetted: Vetted) -> Result<(Self, Reply), Refused> {
         let Vetted { export, rules, state, changes } = vetted;
         let (old, now) = (export.record, founding.now);
-        let (mut campaign, _) = Self::create(founding, caller, Setup { name: old.name, ..Setup::default() })?;
+        // The command has no option for another name, so one that is taken gets a number.
+        let live = || founding.neighbours.iter().filter(|other| other.status != Status::Over);
+        let stem: String = old.name.chars().take(LONGEST_CAMPAIGN_NAME - 4).collect();
+        let mut names = std::iter::once(old.name).chain((2..).map(|number| format!("{stem} {number}")));
+        let name = names.find(|name| live().all(|other| fold(&other.name) != fold(name))).unwrap_or_default();
+        let (mut campaign, _) = Self::create(founding, caller, Setup { name, ..Setup::default() })?;
         (campaign.rules, campaign.state, campaign.changes) = (rules, state, changes);
         for (index, seat) in old.seats.into_iter().enumerate() {
             let name = campaign.free_name(&seat.name, None)?;
@@ -48,6 +54,7 @@ impl Campaign {
         let record = &mut campaign.record;
         (record.secret, record.variant, record.customs) = (export.secret, old.variant, old.customs);
         (record.known_owners, record.rewound, record.reports) = (known_owners, true, Some(Reports::Dm));
+        record.sealed = campaign.revision + 1;
         record.stories = Stories::after(&campaign.changes.stories);
         record.status = if phase == Phase::Over { Status::Over } else { Status::Running };
         record.all_seeing = old.all_seeing.into_iter().take(100).chain([caller.user]).collect();
@@ -114,7 +121,7 @@ impl Campaign {
         if self.record.realm_of(user).is_some() {
             return refuse("You have your seat. `/realm` shows what is yours to do.");
         } else if self.record.status == Status::Running {
-            self.may_seat(Guest { user, admin: caller.admin, bot: false }, realm)?;
+            self.seat_anew(Guest { user, admin: caller.admin, bot: false }, realm)?;
         }
         let seat = &mut self.record.seats[realm.index()];
         seat.players.push(user);

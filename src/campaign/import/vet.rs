@@ -52,7 +52,9 @@ pub fn vet(text: &str) -> Result<Vetted, String> {
     let rules = rules(&mut export)?;
     let bounds = Bounds { realms: export.record.seats.len(), territories: rules.map.territories.len() };
     let state = position(bounds, &export.state)?;
-    ensure(state.turn > 0 && state.world.realms.len() == bounds.realms, "its realms do not match its seats")?;
+    // Some rules ask questions before turn 1.
+    let begun = state.turn > 0 || state.phase() == Phase::Decisions;
+    ensure(begun && state.world.realms.len() == bounds.realms, "its realms do not match its seats")?;
     ensure(export.record.calendar.schedule.can_be_set(), "its schedule is not one that can be set")?;
     let replies: Vec<_> = export.record.seats.iter().map(|seat| &seat.replies).collect();
     bounds.hold(&(&export.drafts, &export.letters, &export.reports, replies)).map_err(|why| why.to_string())?;

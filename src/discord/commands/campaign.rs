@@ -62,7 +62,7 @@ async fn join(ctx: Context<'_>, #[description = "A name for your realm"] realm: 
     run(ctx, Command::Join { realm }).await
 }
 
-/// Leave a campaign that has not started
+/// Leave a campaign that has not started, or a realm that you share
 #[poise::command(slash_command)]
 async fn leave(ctx: Context<'_>) -> Done {
     run(ctx, Command::Leave).await
