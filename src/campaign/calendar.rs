@@ -41,6 +41,8 @@ pub struct Calendar {
     /// Once a turn's orders have closed, this is the next turn's deadline.
     orders: Option<Time>,
     battles: Option<Time>,
+    /// When the last turn's battles were due, for a rewind into it.
+    former_battles: Option<Time>,
     answers: Option<Time>,
     /// When players were last told of the current deadline.
     told: Time,
@@ -66,8 +68,22 @@ pub struct Week {
 
 impl Calendar {
     pub fn new(schedule: Schedule, zone: Tz, now: Time) -> Self {
-        let (skipped, ends, night, spent, orders, battles, answers, graced, pause) = Default::default();
-        Self { schedule, zone, skipped, ends, night, spent, orders, battles, answers, told: now, graced, pause }
+        let (skipped, ends, night, spent, orders, battles, former_battles, answers, graced, pause) = Default::default();
+        Self {
+            schedule,
+            zone,
+            skipped,
+            ends,
+            night,
+            spent,
+            orders,
+            battles,
+            former_battles,
+            answers,
+            told: now,
+            graced,
+            pause,
+        }
     }
 
     /// The campaign's own time, which stands still during a pause.
@@ -160,7 +176,7 @@ impl Calendar {
     }
 
     pub fn open_turn(&mut self, now: Time) {
-        self.spent = self.night;
+        (self.spent, self.former_battles) = (self.night, self.battles);
         self.open_orders(now);
     }
 
@@ -262,11 +278,20 @@ impl Calendar {
         self.ask(now);
     }
 
-    /// Goes back to the club night before this one, for a rewind into the last turn.
+    /// Goes back to the last turn's club night and deadline, for a rewind into it.
     pub fn turn_back(&mut self) {
         let back = |date: &NaiveDate| date.checked_sub_days(Days::new(7));
         let earlier = |night| std::iter::successors(back(&night), back).find(|date| !self.skipped.contains(date));
         (self.night, self.spent) = (self.spent, self.spent.and_then(earlier));
+        self.battles = self.former_battles.take();
+    }
+
+    /// For an import: which nights have been played. The dates come from a file, so only likely ones are kept.
+    pub fn keep_nights(&mut self, old: &Self, now: Time) {
+        let today = self.today(now);
+        let likely = |date: &NaiveDate| (-14..366).contains(&(*date - today).num_days());
+        let played = |date: &NaiveDate| self.week_of(*date).is_some_and(|week| week.games <= old.time(now).min(now));
+        (self.night, self.spent) = (old.night.filter(likely).filter(played), old.spent.filter(likely));
     }
 
     pub fn pause(&mut self, now: Time, until: Option<Time>) {
@@ -289,7 +314,8 @@ impl Calendar {
             _ if self.runs_early() => {
                 [self.orders, self.battles, self.answers] = [self.orders, self.battles, self.answers].map(shifted)
             }
-            (_, Phase::Orders) => self.orders = self.orders.max(self.schedule.after(now, self.zone, 7)),
+            (_, Phase::Orders) if self.orders >= self.schedule.period().map(|period| now + period / 7) => {}
+            (_, Phase::Orders) => self.orders = self.schedule.after(now, self.zone, 7),
             _ => {
                 [self.battles, self.answers] = [self.battles, self.answers].map(shifted);
                 self.orders = self.schedule.after(self.battles.unwrap_or(now), self.zone, 7);

@@ -1,7 +1,7 @@
 //! Leaving a choice to others: a solo player's courses and a die, and the players' vote to stop.
 
 use super::Campaign;
-use super::request::{Answer, refuse, say};
+use super::request::{Answer, Refused, refuse, say};
 use crate::engine::dice::Secret;
 use crate::engine::ids::RealmId;
 use crate::engine::ruler::Counsel;
@@ -39,18 +39,28 @@ impl Campaign {
         if !(if stop { votes.insert(user) } else { votes.remove(&user) }) {
             return refuse(if stop { "You have voted to stop already." } else { "You have not voted to stop." });
         }
-        let seats = self.state.world.living().into_iter().map(|realm| self.record.seat(realm));
-        let voters: Vec<_> =
-            seats.flat_map(|seat| seat.players.iter().map(|it| seat.would_stop.contains(it))).collect();
-        let votes = voters.iter().filter(|&&stops| stops).count();
+        let (votes, voters) = self.votes_to_stop();
         let shared = self.record.seat(realm).players.len() > 1;
         let who = if shared { user.mention() } else { format!("**{}**", self.realm_name(realm)) };
         let deed = if stop { "votes to stop with no winner" } else { "votes to play on" };
-        let tally = format!("{votes} of {} would stop, and it takes all.", voters.len());
+        let tally = format!("{votes} of {voters} would stop, and it takes all.");
         self.notice(format!("🗳️ {who} {deed}. {tally} Vote with `/campaign vote`."));
-        if votes == voters.len() {
+        self.stop_if_all_would()?;
+        say(format!("Your vote is counted. {tally}"))
+    }
+
+    /// How many players would stop, and how many there are.
+    fn votes_to_stop(&self) -> (usize, usize) {
+        let seats = self.state.world.living().into_iter().map(|realm| self.record.seat(realm));
+        let votes: Vec<_> = seats.flat_map(|seat| seat.players.iter().map(|it| seat.would_stop.contains(it))).collect();
+        (votes.iter().filter(|&&stops| stops).count(), votes.len())
+    }
+
+    pub(super) fn stop_if_all_would(&mut self) -> Result<(), Refused> {
+        let (votes, voters) = self.votes_to_stop();
+        if votes > 0 && votes == voters {
             self.apply([Input::Stop])?;
         }
-        say(format!("Your vote is counted. {tally}"))
+        Ok(())
     }
 }

@@ -6,6 +6,8 @@ use super::mail::Address;
 use super::record::Reports;
 use super::request::{Answer, Caller, Guest, Refused, refuse, say};
 use super::storage::json;
+use super::table::Who;
+use crate::engine::battle::Battle;
 use crate::engine::ids::RealmId;
 use crate::engine::ruler::{Ruler, Temper};
 use crate::present::message::{Message, UserId};
@@ -28,6 +30,12 @@ impl Campaign {
             self.organiser(user)?;
         }
         let players = &self.record.seat(realm).players;
+        if !keep && players.len() > 1 && !self.record.organisers.contains(&user) {
+            return refuse(
+                "Others share that realm, and only an organiser can take it from them. Use `keep`, and then \
+                 `/campaign leave`.",
+            );
+        }
         // One of those who share a realm may be left with it alone.
         if keep || players.len() < 2 || !players.contains(&to.user) {
             self.seat_anew(to, realm)?;
@@ -38,6 +46,8 @@ impl Campaign {
         }
         let former = if keep { Vec::new() } else { std::mem::take(&mut seat.players) };
         seat.players.push(to.user);
+        // Those who had it before an import can no longer take their seats.
+        seat.former.retain(|_| keep);
         (seat.admin, seat.by_dm) = (to.admin || (keep && seat.admin), false);
         self.set_attendance(realm, Attendance::Present);
         for player in former.into_iter().filter(|&player| player != to.user) {
@@ -56,6 +66,7 @@ impl Campaign {
         }
         if self.record.status == Status::Running {
             self.brief_newcomer(realm);
+            self.stop_if_all_would()?;
         }
         say(format!("You {deed}"))
     }
@@ -71,6 +82,7 @@ impl Campaign {
         if self.record.status == Status::Running {
             // It is the next message to a private channel that makes it anew, without the one who left.
             self.tell(realm, Message::new(text));
+            self.stop_if_all_would()?;
         }
         say(format!("You have left **{}** to its other players.", self.realm_name(realm)))
     }
@@ -78,23 +90,22 @@ impl Campaign {
     /// What is still owed to a former player by DM is dropped.
     fn abdicate(&mut self, player: UserId, realm: RealmId) {
         self.record.abdications.insert(player, (realm, self.state.turn));
-        self.record.seats[realm.index()].would_stop.remove(&player);
+        let seat = &mut self.record.seats[realm.index()];
+        seat.would_stop.remove(&player);
+        seat.former.retain(|&former| former != player);
         self.changes.forward.push((json(&Address::Direct(player)), Vec::new()));
     }
 
-    /// Frees someone to take a realm: of a fallen realm, and of standing in against their new one.
+    /// Frees someone of any fallen realm, so that they can take another.
     pub(super) fn seat_anew(&mut self, guest: Guest, realm: RealmId) -> Result<(), Refused> {
         self.may_seat(guest, realm)?;
         if let Some(fallen) = self.record.realm_of(guest.user) {
             self.set_attendance(fallen, Attendance::Present);
             let seat = &mut self.record.seats[fallen.index()];
             seat.players.retain(|&player| player != guest.user);
-            // A rewind could bring it back.
             seat.ruler = seat.players.is_empty().then(|| Ruler::new(Temper::Moderate));
-        }
-        for battle in self.state.open_battles().filter(|battle| battle.side(realm).is_some()) {
-            let fixture = self.record.fixtures.get_mut(&battle.id);
-            fixture.into_iter().for_each(|fixture| fixture.stand_ins.retain(|_, user| *user != guest.user));
+            // Going back could revive a realm whose secrets a rival now knows.
+            self.record.sealed = self.revision;
         }
         Ok(())
     }
@@ -106,6 +117,10 @@ impl Campaign {
         });
         let who = guest.user.mention();
         let in_channels = self.record.status == Status::Running && self.record.reports == Some(Reports::Channels);
+        let opposes = |battle: &Battle| {
+            let (own, table) = (battle.side(realm).map(|side| side.realm), self.table(battle.id));
+            table.iter().any(|it| it.who == Who::StandIn(guest.user) && own.is_some_and(|own| own != it.side))
+        };
         let fallen =
             |held: RealmId| held != realm && self.record.status == Status::Running && self.state.world[held].out;
         match self.record.realm_of(guest.user).filter(|&held| !fallen(held)) {
@@ -113,6 +128,9 @@ impl Campaign {
             _ if guest.bot => refuse("That is a bot. Name a person."),
             Some(realm) => {
                 refuse(format!("{who} already plays {}, and nobody may have two realms.", self.realm_name(realm)))
+            }
+            _ if self.state.open_battles().any(opposes) => {
+                refuse(format!("{who} is standing in against that realm. Try again once that battle is settled."))
             }
             _ if self.record.all_seeing.contains(&guest.user) => refuse(format!(
                 "{who} has looked at the realms' secrets as an organiser, so cannot play in this campaign."

@@ -102,7 +102,7 @@ impl Campaign {
     /// Nobody stays ready with orders that were given under other rules.
     fn reopen_orders(&mut self, changes: &str) {
         // The last step was taken under the old rules, and cannot be taken again under these.
-        (self.record.rewound, self.record.sealed) = (true, self.revision);
+        self.record.sealed = self.revision;
         for realm in self.state.world.living() {
             let saved = self.drafts.get(&realm).map(|draft| draft.sheet.orders.len());
             let mut draft = self.draft(realm);

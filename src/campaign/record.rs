@@ -48,7 +48,8 @@ pub struct Record {
     pub customs: Customs,
     /// Nothing public has happened since the last rewind.
     pub rewound: bool,
-    /// Steps up to this revision were taken under other rules or on another server, and are never replayed.
+    /// Steps up to this revision are never undone: they came before a change of rules, a move to this server, or a
+    /// fallen player's taking another realm.
     #[serde(default)]
     pub sealed: i64,
     pub fixtures: BTreeMap<BattleId, Fixture>,

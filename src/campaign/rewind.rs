@@ -10,7 +10,7 @@ use super::storage::parse;
 use super::table::Who;
 use crate::engine::battle::{Outcome, Verdict};
 use crate::engine::club::ClubInput;
-use crate::engine::decisions::Decision;
+use crate::engine::decisions::{Choice, Decision};
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::roster;
 use crate::engine::state::{Phase, State};
@@ -23,6 +23,7 @@ use crate::present::text::{bullets, list, stack};
 use crate::store::DraftRow;
 
 const NO_FORGETTING: &str = "It cannot make anyone forget what they have seen.";
+const SEALED: &str = "the rules, the server or a fallen player's realm has changed";
 const UNDONE: &str = "⏪ The organiser went back here. Where what follows differs from what is above, it replaces it.";
 
 /// A stored step of the last two turns.
@@ -72,13 +73,16 @@ impl Campaign {
 
     /// Where the last public step begins, and what it did.
     fn last_step(&self, past: &[Past]) -> Result<(usize, Vec<String>), Refused> {
-        if self.record.rewound {
-            return refuse("That would be a rewind too far: I go back one step only. Mend the rest with `/gm edit`.");
-        }
         let deeds: Vec<_> =
             past.windows(2).filter_map(|pair| Some((pair[1].revision, self.deed(&pair[0], &pair[1])?))).collect();
         let last = deeds.last().map(|(revision, _)| *revision);
         match past.iter().position(|step| Some(step.revision) == last).filter(|&first| first > 0) {
+            _ if self.record.rewound => {
+                refuse("That would be a rewind too far: I go back one step only. Mend the rest with `/gm edit`.")
+            }
+            Some(first) if past[first].revision <= self.record.sealed => {
+                refuse(format!("That would be a rewind too far: {SEALED} since. Mend things with `/gm edit`."))
+            }
             None => refuse("That would be a rewind too far: no orders have been carried out yet."),
             Some(first) if past[first - 1].state.world.realms.len() != self.record.seats.len() => {
                 refuse("That would be a rewind too far: a realm has joined since. Mend things with `/gm edit`.")
@@ -165,7 +169,7 @@ impl Campaign {
         if past[first - 1].state.world.realms.len() != self.record.seats.len() {
             return refuse("A realm has joined since that battle. Mend the map with `/gm edit`.");
         } else if past[first].revision <= self.record.sealed {
-            return refuse("The rules or the server have changed since that battle. Mend the map with `/gm edit`.");
+            return refuse(format!("That battle must stand: {SEALED} since. Mend the map with `/gm edit`."));
         } else if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
             return refuse(
                 "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
@@ -215,7 +219,12 @@ impl Campaign {
         }
         // Undoing an edit leaves the orders' deadline where it was.
         if (old.turn, old.phase(), phase) != (self.state.turn, Phase::Orders, Phase::Orders) {
+            let results = record.calendar.due(Phase::Battles).filter(|_| phase != Phase::Orders);
             record.calendar.replan(phase, self.now);
+            // Going back never shortens the time for games.
+            if let Some(due) = results.filter(|&due| Some(due) > record.calendar.due(Phase::Battles)) {
+                record.calendar.move_deadline(Phase::Battles, due, self.now);
+            }
         }
         self.drafts.clear();
         for reader in self.state.world.realm_ids().map(Some).chain([None]) {
@@ -268,12 +277,17 @@ impl Campaign {
     }
 }
 
-/// An answer is kept only for the very same question, which may now have another number. Defaults are not kept.
+/// An answer is kept only for the very same question, which may now have another number. Defaults are not kept. Losses
+/// that were written in are what left the table, whatever the new result makes usual.
 fn rephrase(input: Input, then: &State, now: &State) -> Option<Input> {
     match input {
         Input::Answer(id, choice) => {
             let asked = then.open_decisions().find(|decision| decision.id == id)?;
-            let same = |it: &&Decision| Decision { id, ..(*it).clone() } == *asked && it.id.realm == id.realm;
+            let written = matches!(choice, Choice::Units(_));
+            let same = |it: &&Decision| {
+                let alike = (it.id.realm, &it.question, it.subject) == (id.realm, &asked.question, asked.subject);
+                alike && (written || (&it.choices, &it.form) == (&asked.choices, &asked.form))
+            };
             Some(Input::Answer(now.open_decisions().find(same)?.id, choice))
         }
         Input::Expire => None,

@@ -218,8 +218,7 @@ impl Campaign {
 
     fn set_zone(&mut self, typed: &str) -> Result<(), Refused> {
         let zone = schedule::zone(typed)?;
-        self.record.calendar.zone = zone;
-        if !self.record.calendar.runs_early() {
+        if std::mem::replace(&mut self.record.calendar.zone, zone) != zone && !self.record.calendar.runs_early() {
             self.reschedule(|_| {});
         }
         Ok(())

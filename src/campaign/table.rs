@@ -129,7 +129,7 @@ impl Campaign {
                     voice.voice().verdict(outcome.verdict)
                 );
             }
-            (_, Some(Claim { stands: None, .. })) => Some("The result is disputed.".into()),
+            (_, Some(Claim { disputed: true, .. })) => Some("The result is disputed.".into()),
             (_, Some(_)) => Some("A result awaits confirmation.".into()),
             _ => self.agreed_date(battle.id),
         };

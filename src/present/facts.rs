@@ -96,6 +96,13 @@ impl Voice<'_> {
                 )
             }
             Fact::Scattered { force, cause } => format!("**{} was scattered**: {}.", name(force), self.rout(cause)),
+            Fact::Formed { force, at, anew: true } if force.is_banner() && self.rules.mechanics.has("allowance") => {
+                format!(
+                    "{} formed again at {}, as if newly raised: any roster must be given anew.",
+                    name(force),
+                    place(at)
+                )
+            }
             Fact::Formed { force, at, anew: true } => format!("{} formed again at {}.", name(force), place(at)),
             Fact::Formed { force, at, anew: false } => format!("You raised {} at {}.", name(force), place(at)),
             Fact::CouldNotForm { capital_held: true } => "No banner can form while an enemy is at your capital.".into(),

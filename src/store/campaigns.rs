@@ -1,7 +1,7 @@
 //! A campaign is read whole, and changed in one transaction.
 
 use anyhow::{Result, ensure};
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
 
@@ -149,7 +149,9 @@ impl Store {
             WHERE revision = ?2";
         let save = query(sql).bind(header.id).bind(header.revision).bind(&header.record);
         let save = save.bind(header.guild as i64).bind(header.channel as i64).bind(&header.name).bind(header.status);
-        let [deadline, alarm] = [header.deadline, header.alarm].map(|at| at.map(|at| at.timestamp_millis()));
+        // Rounded up, or the row would be due before its campaign is.
+        let millis = |at: DateTime<Utc>| (at + TimeDelta::nanoseconds(999_999)).timestamp_millis();
+        let [deadline, alarm] = [header.deadline, header.alarm].map(|at| at.map(millis));
         let saved = save.bind(deadline).bind(alarm).bind(changes.resumes).execute(&mut *write).await?;
         ensure!(saved.rows_affected() == 1, "campaign {} changed while a step was being worked out", header.id);
         save_settings(&mut write, header, changes).await?;

@@ -197,6 +197,22 @@ fn no_club_night_serves_two_turns() {
 }
 
 #[test]
+fn an_import_keeps_the_nights_that_were_played() {
+    let moved = |old: &Calendar, phase, now| {
+        let mut new = Calendar::new(old.schedule, old.zone, utc(now));
+        new.keep_nights(old, utc(now));
+        new.replan(phase, utc(now));
+        new.due(phase).unwrap()
+    };
+    let mut old = calendar(THURSDAYS, Tz::UTC, MONDAY);
+    old.close_orders(utc(MONDAY));
+    assert_eq!(moved(&old, Phase::Battles, "2026-01-08 23:00"), utc("2026-01-09 23:00"));
+    assert_eq!(moved(&old, Phase::Battles, "2026-03-02 12:00"), utc("2026-03-06 19:00"));
+    old.open_turn(utc(MONDAY));
+    assert_eq!(moved(&old, Phase::Orders, MONDAY), utc("2026-01-12 19:00"));
+}
+
+#[test]
 fn every_schedule_that_is_typed_can_be_imported() {
     for typed in ["every 5 seconds", "every 366 days", "daily 21:00", "sunday 20:00", THURSDAYS, "manual"] {
         assert!(Schedule::parse(typed).unwrap().can_be_set(), "{typed}");

@@ -53,7 +53,7 @@ impl Campaign {
         let known_owners = campaign.eyes(None).view.lands.iter().map(|land| land.owner).collect();
         let record = &mut campaign.record;
         (record.secret, record.variant, record.customs) = (export.secret, old.variant, old.customs);
-        (record.known_owners, record.rewound, record.reports) = (known_owners, true, Some(Reports::Dm));
+        (record.known_owners, record.reports) = (known_owners, Some(Reports::Dm));
         record.sealed = campaign.revision + 1;
         record.stories = Stories::after(&campaign.changes.stories);
         record.status = if phase == Phase::Over { Status::Over } else { Status::Running };
@@ -63,6 +63,7 @@ impl Campaign {
         if phase != Phase::Over {
             let today = record.calendar.today(now);
             let soon = |date: &chrono::NaiveDate| (0..3660).contains(&(*date - today).num_days());
+            record.calendar.keep_nights(&old.calendar, now);
             record.calendar.skipped = old.calendar.skipped.into_iter().filter(soon).collect();
             record.calendar.ends = old.calendar.ends.filter(soon);
             record.calendar.replan(phase, now);
