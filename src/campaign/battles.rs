@@ -124,8 +124,10 @@ impl Campaign {
     pub(super) fn dispute(&mut self, player: Player) -> Answer {
         let id = player.battle;
         let (battle, referees) = (self.battle(None, id)?, self.referees(id));
-        let Some(claim) = self.fixture(id).claim.as_mut().filter(|claim| !claim.disputed && claim.by != player.side)
-        else {
+        if self.claim(id).is_some_and(|claim| claim.disputed) {
+            return say("That report is disputed already. It counts only if every side confirms it.");
+        }
+        let Some(claim) = self.fixture(id).claim.as_mut().filter(|claim| claim.by != player.side) else {
             return refuse("There is no report of that battle for you to dispute. `/battle list` shows how it stands.");
         };
         (claim.stands, claim.disputed) = (None, true);

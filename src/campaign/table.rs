@@ -189,7 +189,8 @@ impl Campaign {
     pub(super) fn brief(&self, player: Player) -> Option<Message> {
         let (eyes, battle) = self.at_table(player).ok()?;
         let rivals = format!("You play {}.", self.line_up(&battle, Some(player.side), " and "));
-        Some(eyes.screens().brief(&battle, stack([rivals, self.agreed_date(battle.id).unwrap_or_default()])))
+        let arrangements = stack([rivals, self.agreed_date(battle.id).unwrap_or_default()]);
+        Some(eyes.screens().brief(&battle, arrangements, self.can_be_quick(battle.id)))
     }
 
     /// Asks a player to confirm the report that stands.

@@ -46,7 +46,7 @@ impl Campaign {
     }
 
     /// Dice may settle a dispute, but do not replace a report that stands.
-    fn can_be_quick(&self, id: BattleId) -> bool {
+    pub(super) fn can_be_quick(&self, id: BattleId) -> bool {
         self.claim(id).is_none_or(|claim| claim.stands.is_none())
     }
 

@@ -10,7 +10,7 @@ use crate::present::text::{capitalise, stack};
 
 impl Screens<'_> {
     /// `arrangements` says who plays it, and when.
-    pub fn brief(&self, battle: &BattleView, arrangements: String) -> Message {
+    pub fn brief(&self, battle: &BattleView, arrangements: String, can_be_quick: bool) -> Message {
         let (voice, id) = (self.voice, battle.id);
         let own = battle.brief.as_ref().map(|brief| brief.side);
         let mut results = Vec::new();
@@ -27,11 +27,11 @@ impl Screens<'_> {
         let unplayed = if self.heading.due.is_some() { " After that, the bot fights it with dice." } else { "" };
         let text = stack([brief, voice.seasoning(battle), arrangements, format!("{}{unplayed}", self.deadline())]);
         let extras = [
-            self.button("Scenario rules", Action::Scenario(id)),
-            self.button("Quick battle", Action::Quick(id)),
-            self.button("Can't play?", Action::Alternatives(id)),
+            Some(self.button("Scenario rules", Action::Scenario(id))),
+            can_be_quick.then(|| self.button("Quick battle", Action::Quick(id))),
+            Some(self.button("Can't play?", Action::Alternatives(id))),
         ];
-        Message::new(text).buttons(results).buttons(extras)
+        Message::new(text).buttons(results).buttons(extras.into_iter().flatten())
     }
 
     /// Asks by how much a side won, if that changes anything.
