@@ -67,7 +67,7 @@ impl Campaign {
                 ),
             };
             self.advance_attendance(realm, attendance);
-            if self.rules.last_turn.is_some_and(|last| turn >= last) {
+            if self.rules.is_last_turn(turn) {
                 continue;
             }
             // That a realm is not playing shows in who is awaited, so an organiser who plays learns no secret.

@@ -49,8 +49,9 @@ impl Campaign {
     /// With no file, it gives the present rules as one.
     pub(super) fn house_rules(&mut self, user: UserId, file: Option<&Upload>) -> Answer {
         let Some(file) = file else {
-            let text = "These are the campaign's rules in full, and `/gm set` shows the settings that lie over them. To \
-                change them, attach this file edited, or a short one with only your changes:\n```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```";
+            let text = "These are the campaign's rules in full, and `/gm set` shows the settings that lie over them. \
+                To change them, attach this file edited, or a short one with only your changes:\n\
+                ```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```";
             let file = File { name: "rules.toml".into(), text: self.rules.book.text() };
             return Ok(Message { file: Some(file), ..Message::new(text) }.into());
         };
@@ -81,7 +82,8 @@ impl Campaign {
                 .tables
                 .iter()
                 .filter(|&(name, table)| table.when.is_some() && rules.book.tables.get(name) != Some(table));
-            fixed.extend(altered.map(|(name, _)| format!("the table `{name}` must stay until the postponed battles are played, since their briefs may quote it")));
+            let why = "must stay until the postponed battles are played, since their briefs may quote it";
+            fixed.extend(altered.map(|(name, _)| format!("the table `{name}` {why}")));
         }
         if !fixed.is_empty() {
             return Err(unusable("those rules now that play has begun", fixed));

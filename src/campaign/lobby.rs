@@ -62,6 +62,11 @@ fn tidy_name(what: &str, typed: &str, longest: usize) -> Result<String, Refused>
     }
 }
 
+/// A campaign that is over gives up its name.
+pub(super) fn is_taken(name: &str, neighbours: &[Listing]) -> bool {
+    neighbours.iter().any(|other| other.status != Status::Over && fold(&other.name) == fold(name))
+}
+
 pub fn within(what: &str, typed: i64, range: RangeInclusive<u32>) -> Result<u32, Refused> {
     let fault = || format!("`{what}` is {typed}, but must be from {} to {}.", range.start(), number(*range.end()));
     u32::try_from(typed).ok().filter(|value| range.contains(value)).ok_or_else(|| fault().into())
@@ -73,10 +78,10 @@ impl Campaign {
         let Some(guild) = caller.guild else { return refuse("Use this in a channel of your club's server.") };
         can_post(caller)?;
         let name = tidy_name("campaign", &setup.name, LONGEST_CAMPAIGN_NAME)?;
-        let live: Vec<_> = neighbours.iter().filter(|other| other.status != Status::Over).collect();
-        if live.iter().any(|other| fold(&other.name) == fold(&name)) {
+        let live = neighbours.iter().filter(|other| other.status != Status::Over).count();
+        if is_taken(&name, &neighbours) {
             return refuse(format!("This server already has a campaign called {}. Choose another name.", quote(&name)));
-        } else if live.len() >= limits.campaigns_per_server {
+        } else if live >= limits.campaigns_per_server {
             let most = count(limits.campaigns_per_server, "campaign");
             return refuse(format!("A server may have {most} open at once. End one with `/gm end` first."));
         }
@@ -268,15 +273,17 @@ impl Campaign {
     }
 
     pub(super) fn leave(&mut self, user: UserId) -> Answer {
-        if let Some(realm) = self.record.realm_of(user).filter(|&realm| self.record.seat(realm).players.len() > 1) {
+        let own = self.record.realm_of(user);
+        if let Some(realm) = own.filter(|&realm| self.record.seat(realm).players.len() > 1) {
             return self.leave_shared_realm(user, realm);
-        } else if self.record.status == Status::Running && self.record.realm_of(user).is_some() {
+        } else if own.is_some() && self.record.status == Status::Running {
             return refuse(
-                "Your realm is in play. Give it to someone with `/campaign handover`, or leave it to the computer with `/campaign away`.",
+                "Your realm is in play. Give it to someone with `/campaign handover`, or leave it to the computer \
+                 with `/campaign away`.",
             );
         }
         self.in_lobby()?;
-        let Some(realm) = self.record.realm_of(user) else {
+        let Some(realm) = own else {
             return refuse("You have not joined, so there is nothing to leave.");
         };
         self.notice(format!("**{}** has left.", self.realm_name(realm)));

@@ -125,7 +125,7 @@ impl Campaign {
                 self.save_draft(realm, draft);
             }
         }
-        if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
+        if orders_ran(&past[first..]) {
             self.rewind_attendance();
         }
         self.ask_again("⏪ The organiser rewound the campaign. Older buttons no longer work.");
@@ -163,14 +163,15 @@ impl Campaign {
         };
         let Some(first) = past.iter().rposition(settles).filter(|&first| first > 0) else {
             return refuse(
-                "That battle was fought as it arose, or too long ago, so I cannot replay it. Mend the map with `/gm edit`.",
+                "That battle was fought as it arose, or too long ago, so I cannot replay it. Mend the map with \
+                 `/gm edit`.",
             );
         };
         if past[first - 1].state.world.realms.len() != self.record.seats.len() {
             return refuse("A realm has joined since that battle. Mend the map with `/gm edit`.");
         } else if past[first].revision <= self.record.sealed {
             return refuse(format!("That battle must stand: {SEALED} since. Mend the map with `/gm edit`."));
-        } else if past[first..].iter().any(|step| matches!(step.input, Some(Input::Close(_)))) {
+        } else if orders_ran(&past[first..]) {
             return refuse(
                 "Orders have been carried out since that battle. `/gm rewind` them first, or mend the map with `/gm \
                  edit`.",
@@ -275,6 +276,10 @@ impl Campaign {
         };
         inputs.into_iter().partition(taken)
     }
+}
+
+fn orders_ran(steps: &[Past]) -> bool {
+    steps.iter().any(|step| matches!(step.input, Some(Input::Close(_))))
 }
 
 /// An answer is kept only for the very same question, which may now have another number. Defaults are not kept. Losses

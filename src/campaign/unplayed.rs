@@ -52,7 +52,7 @@ impl Campaign {
 
     fn can_postpone(&self, player: Player) -> bool {
         let again = self.state.club.board.tables.get(&player.battle).is_some_and(|table| table.postponed);
-        let last = self.rules.last_turn.is_some_and(|last| self.state.turn >= last);
+        let last = self.rules.is_last_turn(self.state.turn);
         self.record.customs.postponing
             && self.commands(player)
             && !again

@@ -162,3 +162,6 @@ impl Gateway {
         self.task.into_inner().abort();
     }
 }
+
+/// The log target whose warnings quote a gateway event that serenity cannot read.
+pub const INDISCREET_LOG: &str = "serenity::gateway::ws";

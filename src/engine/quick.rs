@@ -58,11 +58,11 @@ pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
         let rival = losers.map(|(_, &points)| points).max().unwrap_or_default();
         let large = points[winner] * 100 >= rival * u64::from(odds.large_percent);
         let modifier = i32::from(large) - i32::from(points[winner] < rival);
-        let fixed = gm.rules.book.fixed_margin(&battle.scenario);
-        let roll = fixed.is_none().then(|| gm.roll(MARGIN_TABLE, battle.at, modifier));
+        // A scenario's fixed margin is applied as the battle is settled.
+        let roll =
+            gm.rules.book.fixed_margin(&battle.scenario).is_none().then(|| gm.roll(MARGIN_TABLE, battle.at, modifier));
         let rolled = Margin::ALL.into_iter().find(|margin| roll.as_ref().is_some_and(|roll| roll.is(margin.id())));
-        let margin = fixed.or(rolled).unwrap_or_default();
-        verdict = Verdict::Won(battle.sides[winner].realm, margin);
+        verdict = Verdict::Won(battle.sides[winner].realm, rolled.unwrap_or_default());
         account.win = Some((battle.sides[winner].realm, (face * 100).div_ceil(sum), roll));
     }
     if gm.rules.hides_totals() {

@@ -406,7 +406,7 @@ impl<'a> Gm<'a> {
         {
             self.state.victory = None;
         }
-        if self.state.victory.is_none() && self.rules.last_turn.is_some_and(|last| self.state.turn >= last) {
+        if self.state.victory.is_none() && self.rules.is_last_turn(self.state.turn) {
             let world = &self.state.world;
             let score = |realm| {
                 let settlements = world.lands_of(realm).filter(|(_, land)| land.standing().is_some()).count();

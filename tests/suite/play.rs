@@ -34,7 +34,8 @@ transcripts! {
     alliances bad_input buttons commands dispute fleets fog forty joint_victory letters options owner_plays
     quick_battle reminders schedules several solo unanswered unplayed conquest cannot_play absence counsel organiser
     fair_play last_stand second_thoughts club_calendar club_over_others natives
-    shared_realms going_back loose_ends kept_deadlines border_wars long_winter set_lists supply_centers supply_centers_small
+    shared_realms going_back loose_ends kept_deadlines
+    border_wars long_winter set_lists supply_centers supply_centers_small
     nations napoleonic napoleonic_conquest napoleonic_continents ancients
 }
 

@@ -7,12 +7,11 @@ use self::vet::Vetted;
 use super::Campaign;
 use super::calendar::Calendar;
 use super::house_rules::unusable;
-use super::lobby::{Founding, LONGEST_CAMPAIGN_NAME};
+use super::lobby::{Founding, LONGEST_CAMPAIGN_NAME, is_taken};
 use super::record::{Reports, Seat};
 use super::request::{Answer, Caller, Guest, Refused, Reply, Setup, Upload, refuse, say};
 use super::stories::Stories;
 use crate::engine::ids::RealmId;
-use crate::engine::names::fold;
 use crate::engine::ruler::Ruler;
 use crate::engine::state::Phase;
 use crate::present::control::Action;
@@ -34,10 +33,9 @@ impl Campaign {
         let Vetted { export, rules, state, changes } = vetted;
         let (old, now) = (export.record, founding.now);
         // The command has no option for another name, so one that is taken gets a number.
-        let live = || founding.neighbours.iter().filter(|other| other.status != Status::Over);
         let stem: String = old.name.chars().take(LONGEST_CAMPAIGN_NAME - 4).collect();
         let mut names = std::iter::once(old.name).chain((2..).map(|number| format!("{stem} {number}")));
-        let name = names.find(|name| live().all(|other| fold(&other.name) != fold(name))).unwrap_or_default();
+        let name = names.find(|name| !is_taken(name, &founding.neighbours)).unwrap_or_default();
         let (mut campaign, _) = Self::create(founding, caller, Setup { name, ..Setup::default() })?;
         (campaign.rules, campaign.state, campaign.changes) = (rules, state, changes);
         for (index, seat) in old.seats.into_iter().enumerate() {

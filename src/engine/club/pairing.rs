@@ -73,7 +73,7 @@ fn present(gm: &Gm) -> Vec<RealmId> {
 }
 
 fn is_finale(gm: &Gm) -> bool {
-    gm.rules.club.finale && gm.rules.last_turn.is_some_and(|last| gm.state.turn >= last) && present(gm).len() > 1
+    gm.rules.club.finale && gm.rules.is_last_turn(gm.state.turn) && present(gm).len() > 1
 }
 
 fn is_playable(gm: &Gm, battle: &Battle) -> bool {

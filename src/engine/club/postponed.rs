@@ -8,7 +8,7 @@ use crate::engine::turn::Refusal;
 pub(super) fn put_off(gm: &mut Gm, id: BattleId) -> Result<(), Refusal> {
     let battle = gm.state.open_battles().find(|battle| battle.id == id).ok_or(Refusal::NotOpen)?.clone();
     let again = gm.state.club.board.tables.get(&id).is_some_and(|table| table.postponed);
-    if again || gm.rules.last_turn.is_some_and(|last| gm.state.turn >= last) {
+    if again || gm.rules.is_last_turn(gm.state.turn) {
         return Err(Refusal::CannotWait);
     }
     gm.state.battles.retain(|other| other.id != id);

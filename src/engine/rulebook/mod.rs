@@ -243,6 +243,10 @@ impl Rulebook {
 }
 
 impl Rules {
+    pub fn is_last_turn(&self, turn: u32) -> bool {
+        self.last_turn.is_some_and(|last| turn >= last)
+    }
+
     pub fn new(mut book: Rulebook, map: Map, variant: &Variant) -> Self {
         let club = variant.club.clone().unwrap_or_else(|| book.club.clone());
         book.scenarios.extend(club.scenarios.clone());
