@@ -109,6 +109,7 @@ impl Service {
                 let organising = matches!(
                     field,
                     Field::Option
+                        | Field::Setting
                         | Field::Night
                         | Field::Seat
                         | Field::Games(GamesField::Recipient)
@@ -179,9 +180,6 @@ fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
         Field::YesOrNo => same(["yes", "no"]),
         Field::When => same(words::MOMENTS),
         Field::Switch => same(SWITCH.map(|(name, _)| name)),
-        Field::Setting => {
-            settings::all().map(|it| Entry::new(&format!("{}: {}", it.name, it.about), it.name)).collect()
-        }
         Field::Value { setting } => match settings::named(setting.as_deref().unwrap_or_default()) {
             Ok(setting) if setting.name == "rulebook" => return fixed(&Field::Rulebook, typed),
             Ok(setting) if setting.name == "timezone" => return fixed(&Field::Timezone, typed),
@@ -192,9 +190,14 @@ fn fixed(field: &Field, typed: &str) -> Option<Vec<Entry>> {
     })
 }
 
+fn setting(setting: &settings::Setting) -> Entry {
+    Entry::new(&format!("{}: {}", setting.name, setting.about), setting.name)
+}
+
 fn from_rules(rules: &Rules, field: &Field) -> Vec<Entry> {
     match field {
         Field::Settlement => same(SETTLEMENTS.map(|(name, _)| name)),
+        Field::Setting => settings::all().map(setting).collect(),
         Field::Option => same(rules.book.options.keys()),
         Field::Table => same(["d6", "2d6"].into_iter().chain(rules.book.tables.keys().map(String::as_str))),
         Field::Topic => {
@@ -222,6 +225,7 @@ impl Campaign {
         let (view, voice) = (&viewer.view, viewer.voice());
         let names = |realms: Vec<RealmId>| same(realms.into_iter().map(|realm| view.name(realm)));
         match field {
+            Field::Setting => self.settings_in_use().map(setting).collect(),
             Field::Games(field) => self.games_entries(user, field),
             Field::Force(verb) => forces(&viewer, *verb),
             Field::Target { verb, force } => targets(

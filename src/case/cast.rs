@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::source::Node;
+use crate::engine::ids::MOST_REALMS;
 use crate::engine::ids::{ForceId, ForceKind, RealmId, TerritoryId};
 use crate::engine::names::{self, fold};
 
@@ -11,7 +12,6 @@ pub(super) const DRAW: &str = "draw";
 /// What a neutral side is called, unless the case has taken the name for something else.
 const NEUTRAL: [&str; 2] = ["natives", "neutral"];
 pub(super) const STAND_IN: &str = "stand-in";
-const MOST_REALMS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Named {

@@ -211,7 +211,7 @@ pub(super) const REALM: &[Probe<RealmId>] = &[
     Probe("asked", TEXTS, |end, realm| words(end.record.asked.get(&realm).into_iter().flat_map(BTreeMap::keys))),
     Probe("choices", Expected::ByWord(&TEXTS), |end, realm| {
         let asked = end.record.asked.get(&realm).into_iter().flatten();
-        Value::Table(asked.map(|(name, choices)| (name.clone(), words(choices))).collect())
+        Value::Table(asked.map(|(name, choices)| (name.to_lowercase(), words(choices))).collect())
     }),
     Probe("told", Expected::Phrases(true), |end, realm| end.told(realm)),
     Probe("untold", Expected::Phrases(false), |end, realm| end.told(realm)),

@@ -12,6 +12,7 @@ use crate::engine::map::Map;
 use crate::memory::{self, cores};
 use crate::present::message::{Message, UserId};
 use crate::present::picture;
+use crate::present::theme::Theme;
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(20);
 /// A thread that has had nothing to draw for this long ends.
@@ -65,8 +66,8 @@ impl RenderPool {
             let _place = tokio::time::timeout(LONGEST_QUEUE, self.places.acquire()).await??;
             let draw = move || {
                 if let Some((table, [defender, attacker])) = &skirmish {
-                    let png =
-                        CreateAttachment::bytes(picture::draw_skirmish(table, [defender, attacker])?, "skirmish.png");
+                    let png = picture::draw_skirmish(table, [defender, attacker], &Theme::of(&map), &scene.realms)?;
+                    let png = CreateAttachment::bytes(png, "skirmish.png");
                     return Ok(png.description(picture::skirmish_alt_text(table, [defender, attacker])));
                 }
                 let png = if blank { one_pixel()? } else { picture::draw(&map, &scene)? };

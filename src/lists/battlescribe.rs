@@ -66,9 +66,9 @@ pub fn is_packed(bytes: &[u8]) -> bool {
 pub fn unpack(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
     let damaged = |why: &dyn std::fmt::Display| Fault::Damaged("ZIP", why.to_string());
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|why| damaged(&why))?;
-    let is_roster = |name: &&str| name.to_lowercase().ends_with(".ros") && !name.starts_with("__MACOSX");
-    let name = match archive.file_names().filter(is_roster).collect::<Vec<_>>()[..] {
-        [only] => only.to_owned(),
+    let is_roster = |name: &String| name.to_lowercase().ends_with(".ros") && !name.starts_with("__MACOSX");
+    let name = match &archive.file_names().flatten().map(String::from).filter(is_roster).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
         [] => return Err(Fault::NotText),
         _ => return Err(Fault::SeveralArmies),
     };

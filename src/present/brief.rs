@@ -1,9 +1,11 @@
 //! A battle's brief: what is at stake, and then what a side needs at the table.
 
+use std::collections::BTreeSet;
+
 use super::text::{bullets, capitalise, count, list, number, stack};
 use super::{Voice, reference, settlement_name};
 use crate::engine::battle::{Arena, Margin, Stake, Verdict};
-use crate::engine::club::FINALE;
+use crate::engine::club::{FINALE, Scores};
 use crate::engine::forecast::Fate;
 use crate::engine::ids::RealmId;
 use crate::engine::points::{Source, total};
@@ -86,7 +88,10 @@ impl Voice<'_> {
 
     /// What a win and a defeat would bring, the graver first.
     fn stakes(&self, battle: &BattleView, brief: &Brief) -> String {
-        if brief.guest || brief.side == RealmId::NEUTRAL {
+        if battle.scenario == FINALE && self.rules.club.league {
+            let Scores { won, finale, .. } = self.rules.club.scores;
+            return format!("**Win:** everyone on your side scores {} more.", u16::from(won) + u16::from(finale));
+        } else if brief.guest || brief.side == RealmId::NEUTRAL {
             return String::new();
         }
         if brief.stake == Stake::Raid && battle.sides.len() > 2 {
@@ -96,15 +101,18 @@ impl Voice<'_> {
         let rivals = battle.sides.iter().filter(|&&side| side != brief.side);
         let mut winners: Vec<_> = std::iter::once(&brief.side).chain(rivals).copied().collect();
         winners.sort_by_key(|&winner| brief.fates.iter().all(|fate| fate.0 != winner));
-        stack(winners.into_iter().map(|winner| {
-            let label = match battle.sides.len() {
-                _ if winner == brief.side => "Win".into(),
-                2 => "Lose".into(),
-                _ => format!("If {} wins", self.side(winner)),
-            };
+        let upshot = |winner| {
             let verdict = Verdict::Won(winner, Margin::Minor);
-            format!("**{label}:** {}{}", self.upshot(battle, verdict), self.own_extras(battle, verdict))
-        }))
+            format!("{}{}", self.upshot(battle, verdict), self.own_extras(battle, verdict))
+        };
+        let defeats: BTreeSet<_> = winners.iter().filter(|&&it| it != brief.side).map(|&it| upshot(it)).collect();
+        let line = |winner| match defeats.len() {
+            _ if winner == brief.side => format!("**Win:** {}", upshot(winner)),
+            1 => format!("**Lose:** {}", upshot(winner)),
+            _ => format!("**If {} wins:** {}", self.side(winner), upshot(winner)),
+        };
+        let mut said = BTreeSet::new();
+        stack(winners.iter().map(|&winner| line(winner)).filter(|line| said.insert(line.clone())))
     }
 
     /// " **Your realm falls.**", or nothing where a result decides nothing so grave.

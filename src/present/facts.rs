@@ -229,7 +229,7 @@ impl Voice<'_> {
             }
             (None, Some(at)) if is_survey(roll) => format!("{} has {result}.", self.place(at)),
             (Some(force), at) => format!("{force}, {table} roll{}: {result}.", self.at(at)),
-            (None, at) => format!("{} roll{}: {result}.", capitalise(&table), self.at(at)),
+            (None, at) => format!("{}{}: {result}.", capitalise(&table), self.at(at)),
         }
     }
 
@@ -252,7 +252,7 @@ impl Voice<'_> {
             Hindrance::Stuck(roll) => format!("it stuck in {to}, and turned back ({})", dice(roll)),
             Hindrance::Closed if self.view.is_kept_out(toward) => "your peace gives you no passage there".into(),
             Hindrance::Closed => {
-                format!("{to} is closed this turn, for a postponed battle or a new realm's protection")
+                format!("{to} is closed this turn, for a battle that waits there or a new realm's protection")
             }
             Hindrance::Unrest => format!("unrest kept it from setting out for {to}"),
             Hindrance::MetEnemy => format!("it met an enemy before it could go on to {to}"),

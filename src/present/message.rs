@@ -23,7 +23,7 @@ pub struct Message {
     pub text: String,
     /// Drawn when the message is sent.
     pub picture: Option<Scene>,
-    /// Drawn likewise, with the names of its sides.
+    /// Drawn in place of the picture, in its realms' colours. It has the names of its sides.
     pub skirmish: Option<(Box<Skirmish>, [String; 2])>,
     pub file: Option<File>,
     pub enclosure: Option<Enclosure>,

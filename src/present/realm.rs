@@ -72,7 +72,7 @@ impl Voice<'_> {
 
     fn post(&self, own: &OwnForce) -> String {
         match own.force.place {
-            Place::Field(at) if own.force.frozen => format!("at {}, waiting for its postponed battle", self.place(at)),
+            Place::Field(at) if own.force.frozen => format!("at {}, waiting for its battle", self.place(at)),
             Place::Field(at) if own.force.fortified => format!("at {}, fortified", self.place(at)),
             Place::Field(at) if own.carrying => format!("at {}, with troops aboard", self.place(at)),
             Place::Field(at) => format!("at {}", self.place(at)),

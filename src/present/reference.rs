@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::campaign::games::side_games;
+use super::campaign::games::reference as games_reference;
 use super::campaign::teams;
 use super::own::manual;
 use super::text::{bullets, list, number, stack};
@@ -186,7 +186,7 @@ pub fn pages(rules: &Rules) -> Vec<Page> {
     let games = if rules.club.side_games.are_on() { "Side games" } else { "Games and scores" };
     for (title, body) in teams
         .into_iter()
-        .chain([(games, side_games::reference(rules)), ("Places", super::maps::gazetteer(rules))])
+        .chain([(games, games_reference::page(rules)), ("Places", super::maps::gazetteer(rules))])
         .filter(|it| !it.1.is_empty())
     {
         // A rulebook's own page of that name comes first, and this follows it.

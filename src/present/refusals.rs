@@ -49,7 +49,7 @@ impl fmt::Display for Breach {
             Self::Uninhabitable => "Nobody can own or settle that terrain. Choose a territory of land.",
             Self::Occupied => "Another force is there, and the two cannot share a territory. Move that one first.",
             Self::Walls => "A force cannot be put inside an enemy's walls. Change the territory's owner first.",
-            Self::Engaged => "A siege or a postponed battle depends on that. Wait until it is over.",
+            Self::Engaged => "A siege or a waiting battle depends on that. Wait until it is over.",
             Self::LastStronghold => "That would put a realm out of the campaign. Give it another stronghold first.",
             Self::Capital => "A capital stays where it is. Choose another territory or kind of settlement.",
             Self::Fallen => "That realm has fallen. Choose one that is still in the campaign.",

@@ -91,6 +91,8 @@ struct Gathered {
     sites: Vec<String>,
     /// The opponents whose battles wait for a table.
     waiting: Vec<RealmId>,
+    /// Whether it is the finale that they wait for.
+    is_finale: bool,
 }
 
 impl Voice<'_> {
@@ -135,14 +137,15 @@ impl Voice<'_> {
             match *fact {
                 Fact::Held { .. } | Fact::Club(ClubFact::NoTable { .. }) => {}
                 // These went as they were ordered, or the brief shows what came of them.
-                Fact::Did { verb: Verb::Fortify, .. } => {}
+                Fact::Did { verb: Verb::Fortify, .. } | Fact::Club(ClubFact::MustAssault(_)) => {}
                 Fact::Supported { side, .. } if self.is_reader(side) => {}
                 Fact::Contested { ref duel, .. } if duel.won || duel.name != "claim" => {}
                 Fact::Formed { force, at, anew: true } => {
                     let text = format!("{} regrouped at {}.", self.force(force), self.place(at));
                     lines.push(Line::new(Gravity::Gain, text));
                 }
-                Fact::Club(ClubFact::AwaitsTable { ref sides, finale: false, .. }) if self.view.realm.is_some() => {
+                Fact::Club(ClubFact::AwaitsTable { ref sides, finale, .. }) if self.view.realm.is_some() => {
+                    gathered.is_finale = finale;
                     gathered.waiting.extend(sides.iter().filter(|&&side| !self.is_reader(side)));
                 }
                 Fact::Moved { force, to, .. } => _ = gathered.moves.insert(force, to),
@@ -186,7 +189,7 @@ impl Voice<'_> {
 
     fn gather(
         &self,
-        Gathered { mut moves, troops, taken, lost, sites, mut waiting }: Gathered,
+        Gathered { mut moves, troops, taken, lost, sites, mut waiting, is_finale }: Gathered,
         events: &[Event],
     ) -> Vec<Line> {
         let mut lines = Vec::new();
@@ -204,7 +207,8 @@ impl Voice<'_> {
         waiting.dedup();
         if !waiting.is_empty() {
             let rivals = list(waiting.into_iter().map(|side| self.side(side)), "and");
-            lines.push(Line::new(Gravity::Other, format!("⏳ Your fight with {rivals} waits for a free table.")));
+            let until = if is_finale { "will be decided by the finale" } else { "waits for a free table" };
+            lines.push(Line::new(Gravity::Other, format!("⏳ Your fight with {rivals} {until}.")));
         }
         // A march that ended in a conquest, a siege or a battle has been told.
         moves.retain(|_, &mut to| {
@@ -287,6 +291,7 @@ fn gravity(fact: &Fact, text: &str) -> Gravity {
             Gravity::Gain
         }
         Fact::Did { .. } | Fact::Supported { .. } => Gravity::Routine,
+        Fact::Rolled { roll, .. } if roll.is("no-effect") => Gravity::Routine,
         _ => Gravity::Other,
     }
 }

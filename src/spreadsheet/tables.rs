@@ -7,12 +7,12 @@ use super::columns::{Column, is_header, numbered_turn};
 use super::{Fault, ForceRow, LandRow, Problem, RealmRow, RowNumber, Spreadsheet, unless_faulty, xlsx};
 use crate::engine::figures;
 use crate::engine::formats::csv::{self, Row};
+use crate::engine::ids::MOST_REALMS;
 use crate::engine::names::{self, fold};
 
 pub const MOST_ROWS: usize = 5000;
 pub const MOST_COLUMNS: usize = 1100;
 const MOST_TEXT: usize = 4 << 20;
-const MOST_REALMS: usize = 40;
 /// Longer than any name, so that a cell that is cut to this is still refused.
 const LONGEST_NAME: usize = 100;
 const GREATEST_FIGURE: i64 = 1_000_000;

@@ -6,7 +6,7 @@ mod own;
 pub mod recipes;
 mod regions;
 mod sheets;
-mod tiles;
+pub mod tiles;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -14,6 +14,7 @@ use warcouncil::internals::engine::rulebook::{Rulebook, Variant};
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::turn::{Input, advance};
 use warcouncil::internals::present::picture::{draw_skirmish, skirmish_alt_text};
+use warcouncil::internals::present::theme::Theme;
 use warcouncil::internals::simulate::game::Game;
 
 const SIDES: [RealmId; 2] = [RealmId(0), RealmId(1)];
@@ -196,12 +197,18 @@ fn a_skirmish_keeps_its_rules_in_both_sequences_and_either_side_can_win() {
 fn a_skirmish_is_drawn_as_it_ended() {
     let (_, skirmish) = skirmishes("cards", 2).remove(0);
     let names = ["Redmarch", "Bluewater"];
-    let bytes = draw_skirmish(&skirmish, names).unwrap();
+    let bytes = draw_skirmish(&skirmish, names, &Theme::stored(None), &[]).unwrap();
     let reader = png::Decoder::new(std::io::Cursor::new(&bytes)).read_info().unwrap();
     assert_eq!(reader.info().size(), (720, 848));
     assert_ne!(
         bytes,
-        draw_skirmish(&Skirmish { pieces: skirmish.pieces[1..].into(), ..skirmish.clone() }, names).unwrap()
+        draw_skirmish(
+            &Skirmish { pieces: skirmish.pieces[1..].into(), ..skirmish.clone() },
+            names,
+            &Theme::stored(None),
+            &[]
+        )
+        .unwrap()
     );
     assert!(skirmish_alt_text(&skirmish, names).contains("Redmarch lost: 2 of 6 left"));
 }

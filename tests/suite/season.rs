@@ -389,7 +389,7 @@ async fn a_season_reaches_its_last_night() {
     let reading = season.reading();
     let light = reading.iter().filter(|turn| turn.0 <= MOST_MESSAGES && turn.1 <= MOST_WORDS).count();
     println!("{light} of {} turns were light reading: {reading:?}", reading.len());
-    assert!(reading.len() >= 50 && light * 2 > reading.len());
+    assert!(reading.len() >= 50 && light * 3 > reading.len() * 2);
     let seen = season.stage.discord.person("red").unwrap().sees();
     let gazettes = seen.iter().filter(|it| it.public && it.contains(" report\n## "));
     let headlines: BTreeSet<_> = gazettes.filter_map(|gazette| gazette.text.lines().nth(1)).collect();

@@ -15,7 +15,7 @@ use crate::engine::turn::{Input, Refusal};
 use crate::engine::view::BattleView;
 use crate::present;
 use crate::present::campaign::battles::{self as words, BattleNotice, BattleRefusal, Effective, Ruling, Silence};
-use crate::present::campaign::games::side_games::{battle_score_button, scores_matter, with_score};
+use crate::present::campaign::games::scores::{battle_score_button, scores_matter, with_score};
 use crate::present::message::Message;
 
 const MOST_REPORTS: u8 = 10;

@@ -9,7 +9,8 @@ use crate::engine::games::GameScore;
 use crate::engine::ids::RealmId;
 use crate::engine::view::BattleView;
 use crate::present::campaign::battles::BattleRefusal;
-use crate::present::campaign::games::side_games::{self as words, SideGameRefusal};
+use crate::present::campaign::games::scores as words;
+use crate::present::campaign::games::side_games::SideGameRefusal;
 
 impl Campaign {
     /// A typed result with its score, which sets its margin where the club has said how. After a draw the score that

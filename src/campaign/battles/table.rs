@@ -11,7 +11,7 @@ use crate::engine::names::fold;
 use crate::engine::turn::Refusal;
 use crate::engine::view::{BattleView, View};
 use crate::present::campaign::battles::BattleRefusal;
-use crate::present::campaign::games::side_games;
+use crate::present::campaign::games::scores::show_score;
 use crate::present::campaign::table::{self as words, Arrangements, Reported, TableRefusal};
 use crate::present::message::{Message, UserId};
 use crate::present::plain;
@@ -211,7 +211,7 @@ impl Campaign {
         let (viewer, battle) = self.at_table(player).ok()?;
         let request = viewer.screens().claim(&battle, claim.by, claim.verdict, &String::from(self.silence(claim)));
         let revision = self.progress.fixtures.get(&player.battle)?.reports;
-        Some(claim.score.into_iter().fold(request, |request, score| side_games::show_score(request, score, revision)))
+        Some(claim.score.into_iter().fold(request, |request, score| show_score(request, score, revision)))
     }
 
     /// A battle's brief, and any report of it that awaits the player.

@@ -40,6 +40,8 @@ pub struct Deadlines {
     pub reopened_until: Option<Time>,
     /// The organiser who last closed a phase by hand, and when.
     pub closed_by: Option<(UserId, Time)>,
+    /// The last deadline has been put off for side games that were not confirmed. That happens only once.
+    pub end_put_off: bool,
 }
 
 impl Deadlines {

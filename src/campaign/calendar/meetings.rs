@@ -24,6 +24,7 @@ pub(in crate::campaign) const SETTING: Setting = Setting {
     name: "meetings",
     about: words::MEETINGS,
     examples: words::EXAMPLES,
+    applies: |it| it.rules.sets_games() && it.setup.timetable.schedule.nights().is_none(),
     get: |it| it.setup.timetable.meeting_days().map_or("none".into(), |days| days.to_string()),
     set: Campaign::set_meetings,
 };

@@ -141,6 +141,9 @@ impl Campaign {
             return self.close_if_ready().map(drop);
         }
         if self.deadline().is_some_and(|due| due <= now) {
+            if self.put_off_the_end_for_side_games() {
+                return Ok(());
+            }
             tracing::info!(campaign = self.id.0, turn = self.state.turn, phase = ?self.phase(), "deadline");
             self.close_phase()?;
             self.pause_if_deserted();

@@ -1,5 +1,7 @@
 //! A club's season: setting it up by menu, and its calendar.
 
+use std::sync::LazyLock;
+
 use crate::campaign::Campaign;
 use crate::campaign::calendar::{Timetable, Week};
 use crate::campaign::gm::settings;
@@ -19,15 +21,18 @@ const FOR_CLUBS: &str = "club";
 /// The settings that the set-up's menus change, in their order.
 const ASKED: [&str; 4] = ["schedule", "timezone", "points", "end"];
 
-pub fn recommended() -> Club {
-    let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| Rulebook::parse(text).ok());
-    book.map(|book| book.club).unwrap_or_default()
+pub fn recommended() -> &'static Club {
+    static CLUB: LazyLock<Club> = LazyLock::new(|| {
+        let book = rulebook::built_in(FOR_CLUBS).ok().and_then(|(_, text)| Rulebook::parse(text).ok());
+        book.map(|book| book.club).unwrap_or_default()
+    });
+    &CLUB
 }
 
 /// Gives a club's settings the recommended scores, twists and scenarios wherever it has none of its own, so that any
 /// switch works once it is turned on.
 pub fn completed(mut club: Club) -> Club {
-    let Club { scores, twists, scenarios, .. } = recommended();
+    let Club { scores, twists, scenarios, .. } = recommended().clone();
     if club.scores == Default::default() && !club.league {
         club.scores = scores;
     }
@@ -55,16 +60,20 @@ impl Campaign {
         words::nights(timetable.zone, &nights, self.setup.variant.last_turn)
     }
 
+    /// What must be switched on for everyone to have a game each night. A club that has made its own choices, or whose
+    /// own rules set the games, needs nothing.
+    pub fn switches_for_a_game_each(&self) -> &'static [&'static str] {
+        let is_plain = self.setup.variant.club.is_none() && self.rules.club == Club::default();
+        if is_plain && self.rules.book.rules.is_empty() { &["games-each", "raids"] } else { &[] }
+    }
+
     /// `for_clubs` is set if the organiser chose no rulebook, and so takes the one that is recommended.
     pub fn open_set_up(&mut self, user: UserId, for_clubs: bool) -> Answer {
         self.organiser(user)?;
         if for_clubs && Rulebook::parse(rulebook::BUILT_IN[0].1).is_ok_and(|usual| usual == self.rules.book) {
             self.change(user, "rulebook", FOR_CLUBS)?;
         }
-        // Any other rulebook gets what a weekly game needs, unless the club has made its own choices.
-        if self.setup.variant.club.is_none() && self.rules.club == Club::default() {
-            ["games-each", "raids"].into_iter().try_for_each(|setting| self.change(user, setting, "on"))?;
-        }
+        self.switches_for_a_game_each().iter().try_for_each(|setting| self.change(user, setting, "on"))?;
         self.set_up(user, None)
     }
 

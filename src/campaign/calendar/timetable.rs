@@ -139,7 +139,7 @@ impl Timetable {
     }
 
     /// A share of one turn's length, but no more than `most`.
-    pub(super) fn share(&self, one_in: i32, most: TimeDelta) -> TimeDelta {
+    pub fn share(&self, one_in: i32, most: TimeDelta) -> TimeDelta {
         self.schedule.period().map_or(most, |period| (period / one_in).min(most))
     }
 

@@ -18,6 +18,7 @@ use super::history::archive::Archive;
 use super::request::{Answer, Reply, refuse};
 use super::typed::{SWITCH, one_of};
 use crate::engine::deals::Press;
+use crate::engine::mechanics::Feature;
 use crate::present::campaign::diplomacy::{LetterAction, Thread};
 use crate::present::campaign::letters as words;
 use crate::present::campaign::requests::RequestRefusal;
@@ -46,6 +47,7 @@ pub(super) const SETTINGS: &[Setting] = &[
         name: "press",
         about: words::PRESS,
         examples: &["none", "public", "signed", "unsigned", "forged"],
+        applies: |_| true,
         get: |it| id(&it.rules.diplomacy.press),
         set: |it, typed| {
             let names: Vec<_> = PRESSES.into_iter().chain([("off", Press::None), ("on", Press::Signed)]).collect();
@@ -56,6 +58,7 @@ pub(super) const SETTINGS: &[Setting] = &[
         name: "gifts",
         about: words::GIFTS,
         examples: ON_OFF,
+        applies: |it| it.rules.mechanics.provides(Feature::Alliances),
         get: |it| on_or_off(it.rules.diplomacy.gifts).into(),
         set: |it, typed| one_of("value", typed, &SWITCH).map(|on| it.setup.variant.diplomacy.gifts = on),
     },

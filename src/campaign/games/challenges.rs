@@ -24,13 +24,6 @@ impl Campaign {
         Ok(games::check_meeting(&self.rules, &self.viewer(None).view, by, against, place).map_err(Refusal::from)?)
     }
 
-    /// A game as the public may know it.
-    pub(super) fn matchup(&self, by: RealmId, against: Option<RealmId>, place: Option<TerritoryId>) -> Matchup {
-        let sides = [(by, against)].into_iter().chain(against.map(|other| (other, Some(by))));
-        let terms = sides.map(|(realm, other)| (realm, games::terms(&self.rules, &self.state, realm, other, place)));
-        Matchup { by, against, place, terms: terms.collect() }
-    }
-
     pub(super) fn is_computer(&self, realm: RealmId) -> bool {
         self.setup.seat(realm).holders().is_empty()
     }
@@ -63,7 +56,9 @@ impl Campaign {
     pub(super) fn challenge(&mut self, by: RealmId, against: RealmId, place: Option<TerritoryId>) -> Answer {
         self.may_meet(by, Some(against), place)?;
         if self.is_computer(against) {
-            return Ok(words::offer_dice(self.viewer(None).screens(), &self.matchup(by, Some(against), place)).into());
+            return Ok(
+                words::offer_dice(self.viewer(None).screens(), &Matchup { by, against: Some(against), place }).into()
+            );
         }
         let name = self.realm_name(against);
         match self.setup.side_games.between(by, against) {
@@ -107,7 +102,7 @@ impl Campaign {
         } else if !game.accepted && game.claim.is_none() {
             self.may_meet(game.by, Some(game.against), game.place)?;
             self.setup.side_games.open.insert(serial, PendingGame { accepted: true, turn: self.state.turn, ..game });
-            let matchup = self.matchup(challenger, Some(realm), game.place);
+            let matchup = Matchup { by: challenger, against: Some(realm), place: game.place };
             self.notice(words::accepted(self.viewer(None).voice(), &matchup));
             self.send_paper(challenger, serial);
         }

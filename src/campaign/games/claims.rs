@@ -11,7 +11,9 @@ use crate::campaign::typed::{whole, within};
 use crate::engine::battle::Margin;
 use crate::engine::games::{Game, GameResult, GameScore, GamesInput, GamesRefusal, Opponent, Report};
 use crate::engine::ids::{RealmId, TerritoryId};
+use crate::engine::state::Phase;
 use crate::engine::turn::{Input, Refusal};
+use crate::present::campaign::games::scores::pending_score_form;
 use crate::present::campaign::games::side_games::{self as words, SideGameNotice, SideGameRefusal};
 use crate::present::message::{Message, UserId};
 
@@ -88,7 +90,7 @@ impl Campaign {
         let (game, _) = self.pending_game(realm, serial)?;
         let claim = game.claim.filter(|claim| claim.reporter == realm).ok_or(SideGameRefusal::Changed)?;
         if typed.is_none() {
-            return Ok(Reply::Form(words::pending_score_form(&self.heading(), serial)));
+            return Ok(Reply::Form(pending_score_form(&self.heading(), serial)));
         }
         self.claim_game(realm, self.with_score(turned_to(realm, claim.report), typed)?)
     }
@@ -225,12 +227,35 @@ impl Campaign {
     /// Before an organiser ends the campaign by hand, every reported game is put to whoever can rule on it. This is the
     /// reply if the end must wait for that. It waits for other people's rulings only once.
     pub fn hold_the_end_for_side_games(&mut self, user: UserId) -> Option<Reply> {
-        let open = self.setup.side_games.open.iter().filter(|(_, game)| game.claim.is_some() && !game.needs_ruling());
-        let fresh: Vec<_> = open.map(|(&serial, _)| serial).collect();
-        fresh.iter().for_each(|&serial| self.refer_to_judges(serial, ClaimStanding::Unanswered));
+        let any_fresh = self.refer_reported_games(|_| true);
         let own = self.side_game_rulings(user);
         let opening = Message::new(words::end_waits(!own.is_empty()));
-        (!fresh.is_empty() || !own.is_empty()).then(|| Reply::Private([vec![opening], own].concat()))
+        (any_fresh || !own.is_empty()).then(|| Reply::Private([vec![opening], own].concat()))
+    }
+
+    /// The clock does not end a campaign while a loser's silence keeps a game from counting. Such games are put to
+    /// whoever can rule on them, who has a day. Says whether the end now waits.
+    pub fn put_off_the_end_for_side_games(&mut self) -> bool {
+        let phase = self.phase();
+        let ends = self.rules.is_last_turn(self.state.turn) && (phase == Phase::Battles || !self.rules.sets_games());
+        if !ends || self.progress.deadlines.end_put_off || !self.refer_reported_games(|it| !it.stands_unanswered()) {
+            return false;
+        }
+        let (deadlines, timetable) = (&mut self.progress.deadlines, &self.setup.timetable);
+        let until = timetable.time(self.now) + timetable.share(2, PATIENCE);
+        deadlines.move_to(timetable, phase, until, self.now);
+        deadlines.end_put_off = true;
+        self.notice(SideGameNotice::EndPutOff(until));
+        true
+    }
+
+    /// Asks for a ruling on each reported game that is `wanted` and has not been put up for one. Says if there was any.
+    fn refer_reported_games(&mut self, wanted: fn(&PendingGame) -> bool) -> bool {
+        let is_fresh = |game: &PendingGame| game.claim.is_some() && !game.needs_ruling() && wanted(game);
+        let open = self.setup.side_games.open.iter().filter(|(_, game)| is_fresh(game));
+        let fresh: Vec<_> = open.map(|(&serial, _)| serial).collect();
+        fresh.iter().for_each(|&serial| self.refer_to_judges(serial, ClaimStanding::Unanswered));
+        !fresh.is_empty()
     }
 
     /// A claim's day has passed. A challenge's result stands, and any other goes to be ruled on.

@@ -5,7 +5,7 @@ use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Reply};
 use crate::engine::games;
 use crate::engine::ids::{RealmId, TerritoryId};
-use crate::present::campaign::games::side_games::{self as words, Awaits, ShownClaim};
+use crate::present::campaign::games::side_games::{self as words, Awaits, Matchup, ShownClaim};
 use crate::present::campaign::games::spreadsheets;
 use crate::present::message::{Message, UserId};
 
@@ -33,7 +33,7 @@ impl Campaign {
 
     pub(super) fn plan_game(&self, realm: RealmId, against: Option<RealmId>, place: Option<TerritoryId>) -> Answer {
         self.may_meet(realm, against, place)?;
-        let (matchup, places) = (self.matchup(realm, against, place), self.possible_places(realm, against));
+        let (matchup, places) = (Matchup { by: realm, against, place }, self.possible_places(realm, against));
         let computer = against.is_some_and(|other| self.is_computer(other));
         Ok(words::plan(self.viewer(None).screens(), &matchup, &places, computer).into())
     }
@@ -55,7 +55,8 @@ impl Campaign {
     /// A pending game as one of its sides sees it, with all that they can do about it.
     pub(super) fn paper(&self, reader: RealmId, serial: u32) -> Option<Message> {
         let (game, public) = (self.setup.side_games.open.get(&serial)?, self.viewer(None));
-        let (screens, matchup) = (public.screens(), self.matchup(game.by, Some(game.against), game.place));
+        let (screens, matchup) =
+            (public.screens(), Matchup { by: game.by, against: Some(game.against), place: game.place });
         let message = match self.shown_claim(serial) {
             Some(claim) => claim.for_side(screens, reader),
             None if game.accepted => words::brief(screens, &matchup, serial),
@@ -91,7 +92,8 @@ impl Campaign {
         }
         let realm = self.player(user).ok();
         let agreed = self.setup.side_games.open.values().filter(|game| game.accepted && game.claim.is_none());
-        let agreed: Vec<_> = agreed.map(|game| self.matchup(game.by, Some(game.against), game.place)).collect();
+        let agreed: Vec<_> =
+            agreed.map(|game| Matchup { by: game.by, against: Some(game.against), place: game.place }).collect();
         let list = words::list(self.viewer(None).screens(), &agreed, realm);
         let own = realm.map(|realm| self.side_game_papers(realm)).unwrap_or_default();
         [vec![list], own, self.side_game_rulings(user)].concat()

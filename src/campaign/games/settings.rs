@@ -2,13 +2,14 @@
 
 use super::typed;
 use crate::campaign::Campaign;
-use crate::campaign::gm::settings::{ON_OFF, Setting};
+use crate::campaign::gm::settings::{ON_OFF, Setting, is_lobby};
 use crate::campaign::request::{Refused, refuse};
 use crate::campaign::seats::create::in_points;
 use crate::campaign::seats::lobby::MOST_TURNS;
 use crate::campaign::typed::{SWITCH, one_of, whole, within};
-use crate::engine::games::{Margins, PlaceRule, TeamScore, TieBreak};
+use crate::engine::games::{GamesRefusal, Margins, PlaceRule, TeamScore, TieBreak, can_stake_places};
 use crate::engine::names::fold;
+use crate::engine::turn::Refusal;
 use crate::present::campaign::games::settings::{self as words, GameSettingRefusal};
 use crate::present::campaign::tools::on_or_off;
 use crate::present::text::id;
@@ -22,6 +23,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "teams",
         about: words::TEAMS,
         examples: words::TEAMS_EXAMPLES,
+        applies: |it| is_lobby(it) || !it.rules.teams.is_empty(),
         get: |it| Some(it.rules.teams.join(", ")).filter(|all| !all.is_empty()).unwrap_or("none".into()),
         set: Campaign::set_teams,
     },
@@ -29,6 +31,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "team-score",
         about: words::TEAM_SCORE,
         examples: &["sum", "scaled"],
+        applies: |it| !it.rules.teams.is_empty(),
         get: |it| id(&it.rules.club.team_score),
         set: |it, typed| {
             if it.rules.teams.is_empty() {
@@ -41,6 +44,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "side-games",
         about: words::SIDE_GAMES,
         examples: &["on", "off", "1", "2", "3"],
+        applies: |_| true,
         get: |it| limit(it.rules.club.side_games.each_turn),
         set: |it, typed| read_limit("side-games", typed, USUAL_SIDE_GAMES).map(|n| it.club().side_games.each_turn = n),
     },
@@ -48,6 +52,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "same-opponent",
         about: words::SAME_OPPONENT,
         examples: &["1", "2", "off"],
+        applies: |it| it.rules.club.side_games.are_on(),
         get: |it| limit(it.rules.club.side_games.same_opponent),
         set: |it, typed| {
             it.has_side_games()?;
@@ -58,6 +63,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "side-game-points",
         about: words::SIDE_GAME_POINTS,
         examples: words::SIDE_GAME_POINTS_EXAMPLES,
+        applies: |it| it.rules.club.side_games.are_on(),
         get: |it| words::worth(&it.rules.club.side_games),
         set: Campaign::set_side_game_points,
     },
@@ -65,16 +71,23 @@ pub const SETTINGS: &[Setting] = &[
         name: "side-game-places",
         about: words::SIDE_GAME_PLACES,
         examples: &["none", "named", "contested", "any"],
+        applies: |it| it.rules.club.side_games.are_on(),
         get: |it| id(&it.rules.club.side_games.place),
         set: |it, typed| {
             it.has_side_games()?;
-            one_of("value", typed, &PlaceRule::ALL).map(|rule| it.club().side_games.place = rule)
+            let rule = one_of("value", typed, &PlaceRule::ALL)?;
+            if rule.is_at_stake() && !can_stake_places(&it.rules) {
+                return Err(Refusal::from(GamesRefusal::HiddenForces).into());
+            }
+            it.club().side_games.place = rule;
+            Ok(())
         },
     },
     Setting {
         name: "guests",
         about: words::GUESTS,
         examples: ON_OFF,
+        applies: |it| it.rules.club.side_games.are_on(),
         get: |it| on_or_off(it.rules.club.side_games.guests).into(),
         set: |it, typed| {
             it.has_side_games()?;
@@ -85,6 +98,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "margins",
         about: words::MARGINS,
         examples: words::MARGINS_EXAMPLES,
+        applies: |_| true,
         get: |it| words::margins(&it.rules.club.margins),
         set: Campaign::set_margins,
     },
@@ -92,6 +106,7 @@ pub const SETTINGS: &[Setting] = &[
         name: "tie-break",
         about: words::TIE_BREAK,
         examples: &["none", "wins", "scored", "difference"],
+        applies: |_| true,
         get: |it| id(&it.rules.club.tie_break),
         set: |it, typed| one_of("tie-break", typed, &TieBreak::ALL).map(|by| it.club().tie_break = by),
     },

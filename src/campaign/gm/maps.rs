@@ -3,11 +3,14 @@
 //! A lobby's map is empty unless it is the club's own. That is kept as it was read, and fitted to the rules at the
 //! start.
 
+use std::collections::BTreeSet;
+
 use super::themes;
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Refused, Reply, Upload, refuse};
 use crate::engine::map::generate::{self, Claimant, Fitting, Recipe};
 use crate::engine::map::{Aids, Map, Picture, export, file, sheet, tiles};
+use crate::engine::names;
 use crate::present::campaign::maps::{self as words, MapDeed, MapFit, MapRefusal};
 use crate::present::message::{Message, UserId};
 use crate::present::picture::photo;
@@ -220,10 +223,15 @@ impl Campaign {
         }
         let unscored =
             self.rules.book.score.is_some() && map.territories.iter().any(|at| at.figures.contains_key("worth"));
+        let kinds: BTreeSet<_> = map.territories.iter().flat_map(|at| &at.kinds).collect();
+        let places = || self.rules.book.places.keys().map(|name| (name, ()));
+        let strange = kinds.into_iter().filter_map(|kind| names::find(kind, places()).err());
+        let notes =
+            strange.map(|miss| words::unknown_kind(&miss)).chain(unscored.then(|| words::WORTH_UNSCORED.into()));
         let fit = self.fitting(&map).map(|fitting| MapFit {
             room: fitting.room().min(*self.rules.book.players().end()),
             obstacle: fitting.seat(realms).err(),
-            notes: fitting.notes.into_iter().chain(unscored.then(|| words::WORTH_UNSCORED.into())).collect(),
+            notes: fitting.notes.into_iter().chain(notes).collect(),
         });
         self.show(words::own_map(&heading, &map, fit), map)
     }

@@ -27,6 +27,8 @@ pub struct Setting {
     pub about: &'static str,
     /// Values to suggest.
     pub examples: &'static [&'static str],
+    /// Whether it can do anything in this campaign now. Lists and menus show only those that can.
+    pub applies: fn(&Campaign) -> bool,
     pub get: fn(&Campaign) -> String,
     pub set: fn(&mut Campaign, &str) -> Result<(), Refused>,
 }
@@ -46,11 +48,12 @@ pub const ON_OFF: &[&str] = &["on", "off"];
 
 /// A setting that is one flag of the `Setup`.
 macro_rules! switch {
-    ($name:literal, $about:expr, $($field:ident).+) => {
+    ($name:literal, $about:expr, $applies:expr, $($field:ident).+) => {
         Setting {
             name: $name,
             about: $about,
             examples: ON_OFF,
+            applies: $applies,
             get: |it| on_or_off(it.setup.$($field).+).into(),
             set: |it, typed| one_of("value", typed, &SWITCH).map(|on| it.setup.$($field).+ = on),
         }
@@ -62,6 +65,7 @@ const SETTINGS: &[Setting] = &[
         name: "rulebook",
         about: words::RULEBOOK,
         examples: &[],
+        applies: is_lobby,
         get: |it| it.rules.book.name.clone(),
         set: Campaign::set_rulebook,
     },
@@ -69,6 +73,7 @@ const SETTINGS: &[Setting] = &[
         name: "schedule",
         about: words::SCHEDULE,
         examples: words::SCHEDULE_EXAMPLES,
+        applies: |_| true,
         get: |it| present::time::schedule(&it.setup.timetable.schedule, it.setup.timetable.zone),
         set: Campaign::set_schedule,
     },
@@ -77,6 +82,7 @@ const SETTINGS: &[Setting] = &[
         name: "timezone",
         about: words::TIMEZONE,
         examples: &["Europe/London", "Europe/Berlin", "America/New_York", "Australia/Sydney"],
+        applies: |_| true,
         get: |it| present::time::zone(it.setup.timetable.zone, it.now),
         set: Campaign::set_zone,
     },
@@ -84,6 +90,7 @@ const SETTINGS: &[Setting] = &[
         name: "turns",
         about: words::TURNS,
         examples: &["8", "12", "20", "0"],
+        applies: |_| true,
         get: |it| it.setup.variant.last_turn.unwrap_or(0).to_string(),
         set: Campaign::set_turns,
     },
@@ -91,6 +98,7 @@ const SETTINGS: &[Setting] = &[
         name: "end",
         about: words::END,
         examples: words::END_EXAMPLES,
+        applies: |_| true,
         get: |it| it.setup.timetable.ends.map_or("none".into(), day),
         set: Campaign::set_end,
     },
@@ -98,6 +106,7 @@ const SETTINGS: &[Setting] = &[
         name: "points",
         about: words::POINTS,
         examples: &["500", "1000", "2000", "500, 750, 1000"],
+        applies: |it| it.rules.mechanics.unit().is_none(),
         get: Campaign::shown_points,
         set: Campaign::set_points,
     },
@@ -105,6 +114,7 @@ const SETTINGS: &[Setting] = &[
         name: "fog",
         about: words::FOG,
         examples: &["open", "scouted", "blind"],
+        applies: is_lobby,
         get: |it| it.rules.fog.id().into(),
         set: |it, typed| {
             it.in_lobby()?;
@@ -115,6 +125,7 @@ const SETTINGS: &[Setting] = &[
         name: "reports",
         about: words::REPORTS,
         examples: &["channels", "dm"],
+        applies: |_| true,
         get: |it| it.setup.reports.map_or(words::REPORTS_UNCHOSEN.into(), |reports| id(&reports)),
         set: Campaign::set_reports,
     },
@@ -122,13 +133,14 @@ const SETTINGS: &[Setting] = &[
         name: "solo",
         about: present::campaign::solo::ABOUT,
         examples: ON_OFF,
+        applies: is_lobby,
         get: |it| on_or_off(it.setup.solo).into(),
         set: Campaign::set_solo,
     },
-    switch!("postponing", words::POSTPONING, safeguards.postponing),
-    switch!("forfeits", words::FORFEITS, safeguards.forfeits),
-    switch!("absence", words::ABSENCE, safeguards.absence),
-    switch!("grace", words::GRACE, safeguards.grace),
+    switch!("postponing", words::POSTPONING, sets_games, safeguards.postponing),
+    switch!("forfeits", words::FORFEITS, sets_games, safeguards.forfeits),
+    switch!("absence", words::ABSENCE, |it| it.rules.has_orders(), safeguards.absence),
+    switch!("grace", words::GRACE, |_| true, safeguards.grace),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
@@ -140,11 +152,24 @@ pub fn all() -> impl Iterator<Item = &'static Setting> {
         .chain(crate::campaign::games::settings::SETTINGS)
 }
 
+pub fn is_lobby(campaign: &Campaign) -> bool {
+    campaign.setup.status == Status::Lobby
+}
+
+pub fn sets_games(campaign: &Campaign) -> bool {
+    campaign.rules.sets_games()
+}
+
 pub fn named(typed: &str) -> Result<&'static Setting, Refused> {
     names::find(typed, all().map(|it| (it.name, it))).map_err(|miss| present::miss("setting", &miss, []).into())
 }
 
 impl Campaign {
+    /// The settings that an organiser is shown. Any other can still be named.
+    pub fn settings_in_use(&self) -> impl Iterator<Item = &'static Setting> {
+        all().filter(|setting| (setting.applies)(self))
+    }
+
     /// Changes a setting, and announces it.
     pub fn change(&mut self, user: UserId, name: &str, value: &str) -> Result<(), Refused> {
         if self.setup.status != Status::Lobby {
@@ -169,7 +194,7 @@ impl Campaign {
                 return say(setting.shown(self).confirmed(self.season()));
             }
         }
-        let shown: Vec<_> = all().map(|setting| setting.shown(self)).collect();
+        let shown: Vec<_> = self.settings_in_use().map(|setting| setting.shown(self)).collect();
         Ok(words::page(&self.heading(), &shown).into())
     }
 

@@ -17,6 +17,7 @@ pub(super) const SETTINGS: &[Setting] = &[
         name: "theme",
         about: words::THEME,
         examples: &NAMES,
+        applies: |_| true,
         get: |it| it.theme().name.clone(),
         set: |it, typed| named(typed).map(|file| it.set_theme(file)),
     },
@@ -24,6 +25,7 @@ pub(super) const SETTINGS: &[Setting] = &[
         name: "word",
         about: words::WORD,
         examples: words::WORD_EXAMPLES,
+        applies: |_| true,
         get: |it| words::own_words(&it.theme()),
         set: Campaign::set_word,
     },
@@ -77,15 +79,14 @@ impl Campaign {
 
     /// Puts the theme's names of hexes in force, and its twists in place of built-in ones, but never of a club's own.
     pub fn adopt_theme(&mut self) {
-        static RECOMMENDED: std::sync::LazyLock<Vec<String>> =
-            std::sync::LazyLock::new(|| season::recommended().twists);
+        let usual = &season::recommended().twists;
         self.rules.name_lists = self.theme().name_lists.clone();
         if self.rules.club.twists.is_empty() || self.theme_file().is_none() {
             return;
         }
         let (theme, twists) = (self.theme(), &mut self.rules.club.twists);
-        if *twists == *RECOMMENDED || theme::built_in().any(|built_in| built_in.twists == *twists) {
-            twists.clone_from(if theme.twists.is_empty() { &RECOMMENDED } else { &theme.twists });
+        if twists == usual || theme::built_in().any(|built_in| built_in.twists == *twists) {
+            twists.clone_from(if theme.twists.is_empty() { usual } else { &theme.twists });
         }
     }
 }

@@ -8,11 +8,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::engine::dice::{Dice, Key, Secret, Throw};
 use crate::engine::events::{Event, Fact};
-use crate::engine::games::computer_game;
 use crate::engine::map::generate::generate;
 use crate::engine::mechanics::own::{self, OwnFact};
 use crate::engine::orders::Sheet;
 use crate::engine::rulebook::{Rulebook, Rules, Variant};
+use crate::engine::ruler::autoplay::{self, Player};
 use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::{Phase, State};
 use crate::engine::turn::{self, Input};
@@ -111,30 +111,19 @@ fn play(
     visit: &mut dyn FnMut(&State, &[Event]),
 ) -> Option<State> {
     let (last, realms) = (state.turn + turns, state.world.realms.len());
-    let mut rulers: Vec<_> = Temper::ALL.into_iter().cycle().take(realms).map(Ruler::new).collect();
+    let mut rulers: Vec<_> = Temper::ALL.into_iter().cycle().take(realms).map(Ruler::new).map(Player::Ruler).collect();
     reference::pages(rules);
     visit(&state, &[]);
     for _ in 0..MOST_STEPS * realms {
-        let view = |realm| View::of(rules, &state, Some(realm));
-        let input = match state.phase() {
-            Phase::Over => return Some(state),
-            Phase::Orders if state.turn >= last => return Some(state),
-            Phase::Orders if let Some(game) = computer_game(rules, &state, &state.world.living(), &dice.secret) => game,
-            Phase::Orders => {
-                let living = state.world.living().into_iter();
-                let sheets = living.map(|it| (it, rulers[it.index()].orders(rules, &view(it), &dice.secret)));
-                Input::Close(sheets.collect())
+        if state.phase() == Phase::Over || (state.phase() == Phase::Orders && state.turn >= last) {
+            return Some(state);
+        }
+        for input in autoplay::awaited(rules, &state, &mut rulers, &dice.secret) {
+            let step = turn::advance(rules, state, &input, dice).ok()?;
+            state = step.state;
+            if matches!(input, Input::Close(_)) || matches!(state.phase(), Phase::Orders | Phase::Over) {
+                visit(&state, &step.events);
             }
-            Phase::Decisions => {
-                let asked = state.open_decisions().next()?;
-                Input::Answer(asked.id, rulers[asked.id.realm.index()].answer(rules, &view(asked.id.realm), asked))
-            }
-            Phase::Battles => Input::Quick(state.open_battles().next()?.id),
-        };
-        let step = turn::advance(rules, state, &input, dice).ok()?;
-        state = step.state;
-        if matches!(input, Input::Close(_)) || matches!(state.phase(), Phase::Orders | Phase::Over) {
-            visit(&state, &step.events);
         }
     }
     None

@@ -183,7 +183,8 @@ impl Campaign {
         }
         let edition = annals.publish(voice, turn, owners);
         let standings = voice.standings(|realm| edition.climb(realm) + &self.ruled_by(realm));
-        let mut gazette = screens.gazette(turn, &edition, news, standings, self.as_card(lines(voice.postponements())));
+        let waiting = self.as_card(lines(voice.postponements()));
+        let mut gazette = screens.gazette(turn, &edition, news, standings, waiting, turn < self.progress.reached);
         if over {
             gazette.text = stack([gazette.text, words::dice_secret(&self.setup.seals.secret)]);
         }

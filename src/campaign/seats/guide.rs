@@ -3,7 +3,6 @@
 use crate::campaign::Campaign;
 use crate::campaign::gm::settings;
 use crate::campaign::request::{Answer, Refused};
-use crate::engine::club::Club;
 use crate::engine::mechanics::Feature;
 use crate::engine::rulebook::{Rulebook, offered};
 use crate::present::campaign::guide::{self as words, GAMES, GuideQuestion, RHYTHMS, SIZES};
@@ -60,13 +59,9 @@ impl Campaign {
         Ok(())
     }
 
-    /// Rules that were not written for a club get what a game on every night needs. A club's own set their own games.
     fn take_rulebook(&mut self, name: &str) -> Result<(), Refused> {
         self.set_quietly("rulebook", name)?;
-        if self.rules.club == Club::default() && self.rules.book.rules.is_empty() {
-            ["games-each", "raids"].into_iter().try_for_each(|setting| self.set_quietly(setting, "on"))?;
-        }
-        Ok(())
+        self.switches_for_a_game_each().iter().try_for_each(|setting| self.set_quietly(setting, "on"))
     }
 
     fn preview(&mut self) -> Answer {

@@ -8,6 +8,7 @@ use crate::campaign::request::{Answer, Caller, Refused, Reply, refuse, say};
 use crate::campaign::stored::setup::{Reports, Seat, Setup};
 use crate::campaign::teams::Wishes;
 use crate::campaign::typed::{one_of, within};
+use crate::engine::ids::MOST_REALMS;
 use crate::engine::ids::RealmId;
 use crate::engine::ruler::Temper;
 use crate::present::campaign::lobby::{self as words, LobbyNotice, LobbyPage, LobbyRefusal};
@@ -15,7 +16,6 @@ use crate::present::message::{Form, Message, UserId};
 use crate::present::text::{escape, stack};
 use crate::store::Status;
 
-const MOST_REALMS: usize = 40;
 pub const DEFAULT_TURNS: u32 = 12;
 pub const MOST_TURNS: u32 = 1000;
 pub const POINTS: RangeInclusive<u32> = 50..=100_000;
@@ -134,7 +134,7 @@ impl Campaign {
         for _ in 0..within("count", how_many.unwrap_or(1), 1..=MOST_REALMS as u32)? {
             let computers = self.setup.seats.iter().filter(|seat| seat.computer.is_some()).count();
             let temper = temper.unwrap_or(Temper::ALL[computers % Temper::ALL.len()]);
-            let name = computer_names()
+            let name = computer_names(&self.theme())
                 .filter(|name| self.unlike_any_team(name).is_ok())
                 .find_map(|name| self.setup.free_name(&name, None).ok())
                 .unwrap_or_default();

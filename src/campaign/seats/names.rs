@@ -2,10 +2,11 @@
 
 use crate::campaign::request::{Refused, refuse};
 use crate::campaign::stored::setup::Setup;
-use crate::engine::ids::RealmId;
+use crate::engine::ids::{MOST_REALMS, RealmId};
 use crate::engine::names;
 use crate::engine::names::fold;
 use crate::present::campaign::lobby::NameRefusal;
+use crate::present::theme::Theme;
 
 pub(super) const LONGEST_REALM_NAME: usize = 32;
 
@@ -24,11 +25,15 @@ pub fn tidy_name(what: &'static str, typed: &str, longest: usize) -> Result<Stri
     }
 }
 
-pub(super) fn computer_names() -> impl Iterator<Item = String> {
+/// Once a theme's names are used up, they are numbered.
+pub(super) fn computer_names(theme: &Theme) -> impl Iterator<Item = String> + use<> {
     const STARTS: [&str; 11] =
         ["Ash", "Dun", "Elder", "Frost", "Grim", "Iron", "Raven", "Salt", "Thorn", "Wolf", "Yew"];
     const ENDS: [&str; 8] = ["moor", "wick", "fell", "gard", "mark", "vale", "reach", "heath"];
-    (0..STARTS.len() * ENDS.len()).map(|index| format!("{}{}", STARTS[index % STARTS.len()], ENDS[index % ENDS.len()]))
+    let numbered = (2..=MOST_REALMS).flat_map(|n| theme.rivals.iter().map(move |name| format!("{name} {n}")));
+    let themed: Vec<_> = theme.rivals.iter().cloned().chain(numbered).collect();
+    let usual = |index: usize| format!("{}{}", STARTS[index % STARTS.len()], ENDS[index % ENDS.len()]);
+    themed.into_iter().chain((0..STARTS.len() * ENDS.len()).map(usual))
 }
 
 impl Setup {

@@ -10,6 +10,7 @@ use crate::engine::ruler::{Ruler, Temper};
 use crate::engine::state::Phase;
 use crate::present::campaign::orders::{self as words, OrderNotice, OrderRefusal};
 use crate::present::message::UserId;
+use crate::present::own::orders::no_orders;
 use crate::present::screens::{Draft, Pick};
 use crate::present::text::{bullets, length};
 
@@ -200,6 +201,9 @@ impl Campaign {
     }
 
     pub fn set_ready(&mut self, realm: RealmId, ready: bool) -> Answer {
+        if !self.rules.has_orders() {
+            return say(no_orders(&self.rules));
+        }
         let draft = Draft { ready, ..self.draft(realm) };
         self.note_presence(realm);
         self.save_draft(realm, draft.clone());

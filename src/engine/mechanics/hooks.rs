@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::engine::battle::Verdict;
-use crate::engine::games::{Award, Game, Term};
+use crate::engine::games::{Award, Game};
 use crate::engine::ids::TeamId;
 use crate::engine::turn::{Input, Refusal};
 
@@ -62,18 +62,6 @@ pub(in crate::engine) trait Mechanic: Hints {
 
     /// Acts on an award, which is already in the score.
     fn awarded(&self, gm: &mut Gm, award: &Award) {}
-
-    /// Query: what it lays on one side of a challenge. `opponent` is `None` for a guest.
-    fn game_terms(
-        &self,
-        rules: &Rules,
-        state: &State,
-        realm: RealmId,
-        opponent: Option<RealmId>,
-        place: Option<TerritoryId>,
-    ) -> Vec<Term> {
-        Vec::new()
-    }
 
     /// Takes over this round's battles once their points are fixed, and says if it has. It then announces them itself.
     fn arrange_battles(&self, gm: &mut Gm) -> bool {

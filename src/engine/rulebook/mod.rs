@@ -57,7 +57,7 @@ pub const BUILT_IN: [(&str, &str); 13] = [
 ];
 
 /// Campaigns that clubs have published, written as a club would write its own.
-pub const EXAMPLES: [(&str, &str); 10] = [
+pub const EXAMPLES: [(&str, &str); 11] = [
     ("planetary-war", include_str!("../../../config/examples/planetary-war.toml")),
     ("sector-influence", include_str!("../../../config/examples/sector-influence.toml")),
     ("drop-in-league", include_str!("../../../config/examples/drop-in-league.toml")),
@@ -68,6 +68,7 @@ pub const EXAMPLES: [(&str, &str); 10] = [
     ("monthly-war", include_str!("../../../config/examples/monthly-war.toml")),
     ("star-map", include_str!("../../../config/examples/star-map.toml")),
     ("border-stakes", include_str!("../../../config/examples/border-stakes.toml")),
+    ("stronghold-queue", include_str!("../../../config/examples/stronghold-queue.toml")),
 ];
 
 /// These are only for a club's own rules to extend.
@@ -440,6 +441,11 @@ impl Rules {
     /// Whether players give orders at all. Where they do not, no turn waits for anyone.
     pub fn has_orders(&self) -> bool {
         self.has_forces() || !self.own.actions.is_empty()
+    }
+
+    /// Whether a turn can give players a game. If not, they arrange all their own.
+    pub fn sets_games(&self) -> bool {
+        self.has_orders() || self.club.raids || self.own.bodies().any(|body| body.uses.sets_games)
     }
 
     /// The orders that these rules have.

@@ -4,6 +4,7 @@
 //! offer's gist and the mechanics' hints, so a new mechanic needs no change here.
 
 mod answers;
+pub mod autoplay;
 mod counsel;
 mod course;
 mod diplomacy;

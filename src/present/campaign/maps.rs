@@ -1,11 +1,12 @@
 //! Choosing the map in a lobby.
 
 use crate::engine::map::{Map, Question};
+use crate::engine::names::Miss;
 use crate::present::control::Action;
 use crate::present::maps;
 use crate::present::message::{File, Form, Message, Tone};
 use crate::present::screens::Heading;
-use crate::present::text::{bullets, count, escape, length, lines, list, stack};
+use crate::present::text::{bullets, count, escape, length, lines, list, quote, stack};
 
 pub enum MapRefusal {
     CannotDeal(String),
@@ -153,4 +154,10 @@ pub fn not_taken(slips: &[String]) -> Message {
         "⚠️ I took your other answers, but not these:\n{}",
         bullets(slips.iter().take(20).map(|it| escape(it)))
     ))
+}
+
+/// For a kind of place on a sheet that the rules lack.
+pub fn unknown_kind(miss: &Miss) -> String {
+    let hint = miss.nearest.as_ref().map(|name| format!(" Did you mean {}?", escape(name))).unwrap_or_default();
+    format!("The rules have no place called {}, so it will do nothing.{hint}", quote(&miss.typed))
 }

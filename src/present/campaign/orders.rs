@@ -24,7 +24,7 @@ impl From<OrderRefusal> for String {
                 )
             }
             OrderRefusal::LineCount(most) => {
-                format!("Write from 1 to {most} orders, like `1st Banner move C4; 2nd Banner hold`.")
+                format!("Write from 1 to {most} orders, one on each line. `/orders show` offers them all by menu.")
             }
             OrderRefusal::Faulty(faults) => {
                 const MOST_SHOWN: usize = 10;

@@ -25,7 +25,7 @@ impl From<RosterRefusal> for String {
     fn from(refusal: RosterRefusal) -> Self {
         match refusal {
             RosterRefusal::NoLists => {
-                "These rules count forces by their units, and take no army lists. `/realm` shows yours.".into()
+                "These rules take no army lists. `/realm` shows all that you have.".into()
             }
             RosterRefusal::ForceGone => "That force is no more. `/realm` shows yours.".into(),
             RosterRefusal::Unreadable(faults) => faulty("I could not read that list, so nothing was changed.", faults),

@@ -55,12 +55,12 @@ impl Arrangements {
             _ => self.agreed_date(),
         };
         let state = state.map(|state| format!(" {state}")).unwrap_or_default();
-        format!("{announcement}{state}\n-# {}", self.line_up(public, battle, None, " v "))
+        format!("{announcement}{state}\n-# {}", self.line_up(public, battle, None).join(" v "))
     }
 
     /// A side's opponents, for its brief.
     pub fn rivals(&self, voice: Voice, battle: &BattleView, side: RealmId) -> String {
-        self.line_up(voice, battle, Some(side), " and ")
+        list(self.line_up(voice, battle, Some(side)), "and")
     }
 
     /// How a report or a date stands, for a brief.
@@ -79,13 +79,13 @@ impl Arrangements {
     }
 
     /// "Redmarch (@red)", for each side but the one given.
-    fn line_up(&self, voice: Voice, battle: &BattleView, except: Option<RealmId>, joint: &str) -> String {
+    fn line_up(&self, voice: Voice, battle: &BattleView, except: Option<RealmId>) -> Vec<String> {
         let side = |&side: &RealmId| {
             let users = list(self.people.iter().filter(|it| it.0 == side).map(|it| it.1), "and");
             let name = if except.is_some() { voice.side(side) } else { voice.realm(side) };
             format!("{name} ({})", if users.is_empty() { "computer" } else { &users })
         };
-        battle.sides.iter().rev().filter(|&&it| Some(it) != except).map(side).collect::<Vec<_>>().join(joint)
+        battle.sides.iter().rev().filter(|&&it| Some(it) != except).map(side).collect()
     }
 }
 

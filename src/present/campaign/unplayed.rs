@@ -74,7 +74,7 @@ impl From<UnplayedNotice> for String {
                 format!("{} postponed battle {} to the next turn.", by, battle.0)
             }
             UnplayedNotice::YouPostponed => {
-                "✅ Postponed. The forces there wait, and you play it next turn with the same brief.".into()
+                "✅ Postponed. Nothing moves there, and you play it next turn with the same brief.".into()
             }
             UnplayedNotice::YouConceded(effect) => {
                 format!("You conceded, so {effect}")
@@ -116,7 +116,7 @@ pub fn alternatives(screens: Screens, battle: &BattleView, open: impl Iterator<I
     let describe = |option| match option {
         Alternative::Date => ("Agree a date", "I will show it with the battle.", Action::Date(id)),
         Alternative::Postpone => {
-            ("Postpone", "Play it next turn. Only the forces there wait. Once only.", Action::Postpone(id))
+            ("Postpone", "Play it next turn, while the rest goes on. Once only.", Action::Postpone(id))
         }
         Alternative::StandIn => {
             ("Find a stand-in", "I ask the club for someone to play your side.", Action::Wanted(id))

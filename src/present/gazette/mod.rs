@@ -99,8 +99,13 @@ impl Annals {
         let grounds: Vec<_> = games.iter().map(|game| ground(game, owners, &taken)).collect();
         let fought_for = || games.iter().zip(&grounds).filter(|(_, ground)| **ground == Ground::Taken);
         taken.retain(|&at, _| fought_for().all(|(game, _)| game.at != Some(at)));
-        let mut stories = Vec::new();
+        let (mut stories, mut idle) = (Vec::new(), 0);
         for (game, &ground) in games.iter().zip(&grounds) {
+            // Nobody played it, and it moved no border.
+            if game.settled == Settled::ByTheFinale && ground != Ground::Taken {
+                idle += 1;
+                continue;
+            }
             let mut story = writer.game(game, ground, self.angles(public, game, ground, turn));
             story.item.text += &writer.spoils(game, &mut taken);
             stories.push(story);
@@ -145,6 +150,10 @@ impl Annals {
             } else {
                 edition.items.extend(Some(writer.remarked(story, 1)).filter(|item| !item.text.is_empty()));
             }
+        }
+        if idle > 0 {
+            let text = format!("The finale also ended {} in which no land changed hands.", count(idle, "other battle"));
+            edition.items.push(Item::new(text, Vec::new()));
         }
         outlook.extend(writer.outlook(self.race()));
         edition.outlook = outlook.join(" ");

@@ -32,7 +32,7 @@ impl Voice<'_> {
                 format!("⏳ {} face each other. {until}.", self.realms(sides.iter().copied()))
             }
             ClubFact::AwaitsMeeting { battle, ref sides } => format!(
-                "⏳ {} face each other in battle {}, which waits for the meeting. Only the forces there are held.",
+                "⏳ {} face each other in battle {}, which waits for the meeting. Nothing moves there until then.",
                 self.realms(sides.iter().copied()),
                 battle.0
             ),
@@ -42,7 +42,7 @@ impl Voice<'_> {
             ClubFact::NoTable { battle, why: NoTable::PlayersBusy } => format!("Battle {} found no table.", battle.0),
             ClubFact::PrizeGone(at) => format!("Your raiders found {} defended, or taken already.", self.place(at)),
             ClubFact::Lapsed(battle) => {
-                format!("The postponed battle {} will not be fought: its sides no longer face each other.", battle.0)
+                format!("Battle {} will not be fought: its sides no longer face each other.", battle.0)
             }
             ClubFact::Forfeited { battle, by } => format!("🏳️ {} forfeits battle {}.", self.realm(by), battle.0),
             ClubFact::MustAssault(at) => {
@@ -89,20 +89,27 @@ impl Voice<'_> {
         format!(": **{}** ({land}{won}{marks})", score.unwrap_or(games))
     }
 
+    /// The battles that wait. Those that have never had a table share a line, since nobody can act on them.
     pub fn postponements(&self) -> Vec<String> {
-        let line = |battle: &BattleView| {
-            let (icon, why) = match self.view.club.board.tables.get(&battle.id) {
-                Some(table) if table.awaits_ruling => ("⚖️", "waits for a ruling"),
+        let (mut lines, mut for_a_table, mut for_the_finale) = (Vec::new(), Vec::new(), Vec::new());
+        for battle in self.by_stakes(self.view.waiting.iter()) {
+            let line = |(icon, why)| format!("{icon} Battle {}, {}, {why}.", battle.id.0, self.fixture(battle));
+            match self.view.club.board.tables.get(&battle.id) {
+                Some(table) if table.awaits_ruling => lines.push(line(("⚖️", "waits for a ruling"))),
                 Some(table) if let Some(outlook) = table.awaits_meeting => {
-                    crate::present::campaign::meetings::outlook(outlook)
+                    lines.push(line(crate::present::campaign::meetings::outlook(outlook)));
                 }
-                Some(table) if table.left_to_finale => ("⏳", "will be decided by the finale"),
-                Some(table) if table.awaits_table => ("⏳", "waits for a free table"),
-                _ => ("⏭️", "is postponed"),
-            };
-            format!("{icon} Battle {}, {}, {why}.", battle.id.0, self.fixture(battle))
-        };
-        self.by_stakes(self.view.waiting.iter()).map(line).collect()
+                Some(table) if table.left_to_finale => for_the_finale.push(self.fixture(battle)),
+                Some(table) if table.awaits_table => for_a_table.push(self.fixture(battle)),
+                _ => lines.push(line(("⏭️", "is postponed"))),
+            }
+        }
+        for (opening, fixtures) in
+            [("Waiting for a free table", for_a_table), ("The finale also decides", for_the_finale)]
+        {
+            lines.extend((!fixtures.is_empty()).then(|| format!("-# ⏳ {opening}: {}.", fixtures.join("; "))));
+        }
+        lines
     }
 
     /// In the order of a meeting's card. With no meetings, the order stays as it is.

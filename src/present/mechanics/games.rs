@@ -129,6 +129,10 @@ impl fmt::Display for GamesRefusal {
             }
             Self::NoGuests => "Games against guests do not count in this campaign. Name another realm as the opponent.",
             Self::NoPlaces => "Side games are not fought for a place in this campaign. Leave `place` out.",
+            Self::HiddenForces => {
+                "Under fog a side game cannot be for a place, since its result would show where forces stand. Play it \
+                 for points, or start a campaign with `fog:open`."
+            }
             Self::NoSuchRealm => "That realm is not in this campaign. `/campaign status` lists those that are.",
             Self::NoSuchTeam => "That team is not in this campaign. `/campaign status` lists those that are.",
             Self::Fallen => "A realm that has fallen plays no games. Its player can be named as a `guest`.",

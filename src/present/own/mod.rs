@@ -2,7 +2,7 @@
 
 pub mod aloud;
 pub mod manual;
-mod orders;
+pub mod orders;
 mod status;
 
 use super::text::{bullets, capitalise, count, escape, list, number, stack};
@@ -36,9 +36,13 @@ fn figure(figure: i64) -> String {
 
 /// "2 actions", "1 action". A club names a counter in the plural, if at all.
 pub(super) fn amount(how_many: i64, unit: &str) -> String {
-    let is_plural =
-        unit.ends_with('s') && !["ss", "us", "is", "ies", "ches", "shes", "xes"].iter().any(|end| unit.ends_with(end));
-    format!("{} {}", figure(how_many), if how_many.abs() == 1 && is_plural { &unit[..unit.len() - 1] } else { unit })
+    let stem = |ending: &str| unit.strip_suffix(ending);
+    let one = match stem("es").filter(|stem| ["ch", "sh", "x", "ss"].iter().any(|end| stem.ends_with(end))) {
+        Some(stem) => stem.into(),
+        None if let Some(stem) = stem("ies") => format!("{stem}y"),
+        None => stem("s").filter(|stem| !stem.ends_with(['s', 'u', 'i'])).unwrap_or(unit).into(),
+    };
+    format!("{} {}", figure(how_many), if how_many.abs() == 1 { &one } else { unit })
 }
 
 fn signed_amount(by: i64, unit: &str) -> String {
@@ -203,6 +207,9 @@ impl Voice<'_> {
                 let (outcome, reasons) = (outcome.as_str(), reasons(why));
                 let outcome = if reasons.is_empty() { outcome } else { outcome.trim_end_matches('.') };
                 sentence(format!("**{}:** {outcome}{reasons}", title(rule)))
+            }
+            OwnFact::PickGone { rule } => {
+                format!("{}: others came first, and your pick was no longer open.", title(rule))
             }
             OwnFact::RanAway { rule, cause } => {
                 let why = match cause {

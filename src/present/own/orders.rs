@@ -7,6 +7,7 @@ use crate::engine::mechanics::own::{self, Act, Board, OwnAction, OwnObjection, T
 use crate::engine::notation;
 use crate::engine::offers;
 use crate::engine::orders::{Decree, Instruction, Sheet};
+use crate::engine::rulebook::Rules;
 use crate::engine::ruler::Temper;
 use crate::present::Voice;
 use crate::present::control::Action;
@@ -141,9 +142,7 @@ impl Screens<'_> {
         const MOST_MENUS: usize = MOST_ROWS - 1;
         let (voice, sheet) = (self.voice, &draft.sheet);
         if !voice.rules.has_orders() {
-            return Message::new(
-                "These rules have no orders. Play a game when you like, and record it with `/battle log`.",
-            );
+            return Message::new(no_orders(voice.rules));
         }
         let typed = |decree| notation::write(voice.rules, voice.view, Instruction::Decree(decree));
         let given: Vec<_> =
@@ -187,4 +186,13 @@ impl Screens<'_> {
         ];
         message.buttons(buttons.into_iter().flatten()).picture(self.scene(sheet))
     }
+}
+
+/// For someone who tries to give orders where there are none.
+pub fn no_orders(rules: &Rules) -> String {
+    let instead = match rules.sets_games() {
+        true => "I will send you your game when the turn runs.",
+        false => "Play a game when you like, and record it with `/battle log`.",
+    };
+    format!("These rules have no orders. {instead}")
 }

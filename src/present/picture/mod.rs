@@ -72,8 +72,13 @@ pub fn draw_as(map: &Map, scene: &Scene, jpeg: bool) -> Result<Vec<u8>> {
     if !jpeg {
         return png(&picture);
     }
-    let fine = photo::jpeg(&picture, 85)?;
-    if fine.len() <= LIGHT { Ok(fine) } else { photo::jpeg(&picture, 70) }
+    let mut bytes = photo::jpeg(&picture, 85)?;
+    for quality in [70, 55, 40] {
+        if bytes.len() > LIGHT {
+            bytes = photo::jpeg(&picture, quality)?;
+        }
+    }
+    Ok(bytes)
 }
 
 /// Without the `keys` to its symbols, every picture of one map is the same size.

@@ -8,6 +8,7 @@ use svg::node::element::Group;
 use super::canvas::{Canvas, INK, PAPER, blank, polygon, polyline};
 use super::heraldry::Heraldry;
 use super::lettering::{Face, Lettering};
+use super::scene::RealmKey;
 use crate::engine::ids::RealmId;
 use crate::engine::mechanics::contact::quick::{Piece, Skirmish};
 use crate::engine::mechanics::troops::Arm;
@@ -15,15 +16,13 @@ use crate::present::theme::Theme;
 
 const SIDE: f32 = 720.0;
 const BAND: f32 = 64.0;
-const GRASS: &str = "#b9cc8c";
 const NEUTRAL: &str = "#8c8578";
 
 /// `names` are the sides' as users typed them, the defender's first.
-pub fn draw_skirmish(skirmish: &Skirmish, names: [&str; 2]) -> Result<Vec<u8>> {
+pub fn draw_skirmish(skirmish: &Skirmish, names: [&str; 2], theme: &Theme, realms: &[RealmKey]) -> Result<Vec<u8>> {
     let (mut canvas, inch) = (Canvas::new(), SIDE / f32::from(skirmish.table.max(1)));
-    let theme = &Theme::stored(None);
-    let heraldry = Heraldry { theme, realms: &[] };
-    canvas.add(polygon(&block(Vec2::splat(SIDE / 2.0), Vec2::splat(SIDE)), GRASS));
+    let heraldry = Heraldry { theme, realms };
+    canvas.add(polygon(&block(Vec2::splat(SIDE / 2.0), Vec2::splat(SIDE)), theme.colour("lowland")));
     for third in [SIDE / 3.0, 2.0 * SIDE / 3.0] {
         canvas.add(polyline(&[Vec2::new(third, 0.0), Vec2::new(third, SIDE)], PAPER, 2.0));
         canvas.add(polyline(&[Vec2::new(0.0, third), Vec2::new(SIDE, third)], PAPER, 2.0));

@@ -85,9 +85,7 @@ impl Heading {
         };
         match self.due {
             _ if self.paused => "⏸️ The campaign is paused, and no deadline is running.".into(),
-            Some(due) if phase == Phase::Orders && !self.has_orders => {
-                format!("Games count for this turn until {}.", moment(due))
-            }
+            Some(due) if phase == Phase::Orders && !self.has_orders => format!("This turn runs until {}.", moment(due)),
             None if phase == Phase::Orders && !self.has_orders => "There is no deadline. Play when you like.".into(),
             Some(due) => {
                 let night = self.night.filter(|_| phase == Phase::Battles);

@@ -37,7 +37,7 @@ impl Screens<'_> {
         .buttons(buttons)
     }
 
-    /// `news` is whatever else the public is to hear of the turn.
+    /// `news` is whatever else the public is to hear of the turn. It `is_revised` if the turn has been played before.
     pub fn gazette(
         &self,
         turn: u32,
@@ -45,6 +45,7 @@ impl Screens<'_> {
         news: Vec<Line>,
         standings: String,
         waiting: String,
+        is_revised: bool,
     ) -> Message {
         let name = escape(&self.heading.name);
         if turn == 0 {
@@ -54,7 +55,7 @@ impl Screens<'_> {
         let (fateful, other): (Vec<_>, Vec<_>) = news.into_iter().partition(|line| line.gravity == Gravity::Fateful);
         let items = edition.items.iter().map(|item| item.text.clone());
         let text = stack([
-            format!("-# {name} · turn {turn} report"),
+            format!("-# {name} · {}turn {turn} report", if is_revised { "revised " } else { "" }),
             format!("## {}", edition.headline),
             edition.lead.as_ref().map(|lead| lead.text.clone()).unwrap_or_default(),
             stack(ranked(fateful)),

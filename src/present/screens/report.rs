@@ -15,6 +15,7 @@ use crate::engine::world::Place;
 use crate::present::campaign::games::side_games::new_game_button;
 use crate::present::control::Action;
 use crate::present::message::{Button, MOST_ROWS, Message, Tone};
+use crate::present::picture::scene::Scene;
 use crate::present::text::{bullets, count, escape, lines, list, stack};
 
 impl Screens<'_> {
@@ -44,7 +45,9 @@ impl Screens<'_> {
         let Fact::Empire(EmpireFact::Skirmish { at, skirmish }) = fact else { return None };
         let names = skirmish.sides.map(|side| self.voice.view.name(side).into());
         let caption = format!("How the skirmish at {} ended.", self.voice.place(*at));
-        Some(Message { skirmish: Some((Box::new(Skirmish::clone(skirmish)), names)), ..Message::new(caption) })
+        let colours = Scene { realms: self.scene(&Sheet::default()).realms, ..Scene::default() };
+        let skirmish = Some((Box::new(Skirmish::clone(skirmish)), names));
+        Some(Message { skirmish, ..Message::new(caption).picture(colours) })
     }
 
     /// What the realm has to do now.
@@ -91,6 +94,9 @@ impl Screens<'_> {
             (false, true) => {
                 "Each turn, press **Give orders** and make your pick. Everyone's are secret, and run together. Then I \
                  will send you your game to play on the table."
+            }
+            (false, false) if voice.rules.sets_games() => {
+                "As each turn runs, I will ask you anything that I need to know, and send you your game to play."
             }
             (false, false) => "Play when you like, and record each game with `/battle log`. Your opponent confirms it.",
         };

@@ -22,8 +22,20 @@ const MOST_BYTES: usize = 96 << 10;
 const MOST_FAULTS: usize = 50;
 const LONGEST_WORD: usize = 30;
 const LONGEST_SENTENCE: usize = 300;
-const KEYS: [&str; 11] =
-    ["extends", "name", "about", "look", "twists", "words", "rewording", "names", "phrases", "palette", "symbols"];
+const KEYS: [&str; 12] = [
+    "extends",
+    "name",
+    "about",
+    "look",
+    "twists",
+    "rivals",
+    "words",
+    "rewording",
+    "names",
+    "phrases",
+    "palette",
+    "symbols",
+];
 /// A drawing that a theme leaves out follows another that it gives, so that its summer trees do not turn into oaks.
 const FOLLOWERS: [(&str, &str); 5] =
     [("autumn-woods", "woods"), ("winter-woods", "woods"), ("highland", "hills"), ("lake", "sea"), ("swamp", "marsh")];
@@ -38,6 +50,7 @@ struct File {
     about: Option<Text>,
     look: Option<Look>,
     twists: Option<Vec<Text>>,
+    rivals: Option<Vec<Text>>,
     words: BTreeMap<Text, Word>,
     rewording: BTreeMap<Text, Word>,
     names: Option<WrittenNames>,
@@ -192,6 +205,10 @@ impl Reader<'_> {
         self.theme.look = file.look.unwrap_or(self.theme.look);
         if let Some(twists) = file.twists {
             self.theme.twists = twists.iter().map(|twist| self.sentence(twist)).collect();
+        }
+        if let Some(mut rivals) = file.rivals {
+            rivals.retain(|name| self.is_word(name, name.get_ref()));
+            self.theme.rivals = rivals.into_iter().map(Text::into_inner).collect();
         }
         if let Some(written) = file.names {
             self.names(&written);

@@ -50,6 +50,8 @@ pub struct Theme {
     pub look: Look,
     /// In place of the built-in twists, in their order.
     pub twists: Vec<String>,
+    /// Names for the realms of computer rulers.
+    pub rivals: Vec<String>,
     /// The names of hexes, if it has its own.
     pub name_lists: Option<Arc<NameLists>>,
     /// In place of the gazette's own, under keys such as `upset.headline`.

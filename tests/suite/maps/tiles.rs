@@ -12,14 +12,14 @@ use super::files::id;
 const TILES: [u32; 6] = [1, 2, 3, 1, 0x8000_0002, 0];
 const TILESET: &str = r#"<tileset firstgid="1"><tile id="0" type="grass"/><tile id="1"><image source="art/hexForest_02.png"/>
     </tile></tileset>"#;
-const TEXT_MAPPER: &str = "# The vale\n0101 light-green trees\n0102 grey mountains fir \"Old Top\"\n0201 town\n\
+pub const TEXT_MAPPER: &str = "# The vale\n0101 light-green trees\n0102 grey mountains fir \"Old Top\"\n0201 town\n\
     0202 water\n0301 zigzag\n0101-0202 river\ninclude gnomeyland.txt";
 
 fn tmx(stagger: &str, data: &str) -> String {
     format!(r#"<map orientation="hexagonal" tilewidth="32" {stagger}>{TILESET}<layer width="3">{data}</layer></map>"#)
 }
 
-fn csv(stagger: &str) -> String {
+pub fn csv(stagger: &str) -> String {
     tmx(stagger, "<data encoding=\"csv\">\n1,2,3,\n1,2147483650,0\n</data>")
 }
 

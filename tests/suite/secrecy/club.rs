@@ -95,7 +95,7 @@ fn a_newcomer_is_given_nothing_that_follows_from_a_rivals_secrets() {
 fn meeting(fog: Fog, times: u32) -> [String; 2] {
     let mut game = season("banners", fog, 2);
     game.rules.book.secret_totals = true;
-    (game.rules.club.raids, game.rules.club.prompt_pairings) = (false, false);
+    (game.rules.club.raids, game.rules.club.few_questions) = (false, false);
     let (mut before, mut close) = (game.state.clone(), Input::Expire);
     while game.state.battles.iter().all(|battle| battle.sides.iter().any(|side| side.force.is_none())) {
         let input = game.awaited().remove(0);

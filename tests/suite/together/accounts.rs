@@ -22,7 +22,7 @@ use warcouncil::internals::store::{Packed, Status};
 pub enum Step {
     Clock,
     Play(UserId),
-    /// A rewind, or a result that an organiser gave.
+    /// A rewind, a result that an organiser gave, or a tap on the desk, which may be either.
     GoingBack(UserId),
     Tool(UserId),
 }
@@ -31,7 +31,7 @@ impl Step {
     pub fn of(user: u64, request: &Request) -> Self {
         let action = if let Request::Press(control, _) = request { Some(control.action) } else { None };
         match (request, action) {
-            (Request::Command(Command::Gm(Tool::Result(_))), _) | (_, Some(Action::GoBack(..))) => {
+            (Request::Command(Command::Gm(Tool::Result(_))), _) | (_, Some(Action::GoBack(..) | Action::Desk(_))) => {
                 Self::GoingBack(UserId(user))
             }
             (Request::Command(Command::Gm(_)), _) | (_, Some(Action::Resolve(_) | Action::Judge(..))) => {

@@ -5,20 +5,27 @@ use warcouncil::internals::campaign::diplomacy::DiplomacyCommand;
 use warcouncil::internals::campaign::gm::edits::Change;
 use warcouncil::internals::campaign::history::export::{Verification, verify};
 use warcouncil::internals::campaign::request::{Command, CreateOptions, Guest, Request, Score, Tool, Upload};
+use warcouncil::internals::campaign::stored::decode::decode;
 use warcouncil::internals::engine::battle::{Battle, Margin, Verdict};
+use warcouncil::internals::engine::map::Map;
 use warcouncil::internals::engine::ruler::Temper;
 use warcouncil::internals::engine::state::Phase;
 use warcouncil::internals::engine::turn::Input;
 use warcouncil::internals::present::campaign::diplomacy::DealAction;
 use warcouncil::internals::present::campaign::games::GamesAction;
 use warcouncil::internals::present::control::{Action, Control};
-use warcouncil::internals::present::message::{Enclosure, UserId};
+use warcouncil::internals::present::message::{Enclosure, Row, UserId};
 
 use super::accounts::{Ledger, Step};
 use super::club::{Club, FIRST, PEOPLE, UMPIRE, controls};
 
 const SCHEDULES: [&str; 5] = ["every 7 days", "club night thursday 19:00", "sunday 20:00", "every 2 days", "manual"];
-const SETTINGS: [(&str, &[&str]); 10] = [
+const SETTINGS: [(&str, &[&str]); 15] = [
+    ("theme", &["fantasy", "planet", "stars", "city"]),
+    ("few-questions", &["on", "off"]),
+    ("waits", &["on", "off"]),
+    ("second-chance", &["on", "off"]),
+    ("points", &["4000, 5000, 6000"]),
     ("schedule", &SCHEDULES),
     ("end", &["3 weeks", "6 weeks", "none"]),
     ("turns", &["3", "5", "8"]),
@@ -53,6 +60,14 @@ impl Club {
         self.any(&names)
     }
 
+    pub async fn any_place(&mut self) -> String {
+        let stored =
+            sqlx::query_scalar("SELECT map FROM charters WHERE campaign = ? ORDER BY revision DESC").bind(self.id);
+        let stored: String = stored.fetch_one(&self.rows).await.unwrap();
+        let map: Map = decode(&stored).unwrap();
+        map.territories[self.whim.below(map.territories.len())].name.clone()
+    }
+
     pub fn any_battle(&mut self) -> Option<Battle> {
         let state = self.now.state();
         self.whim.pick(&Vec::from_iter(state.open_battles().chain(state.waiting_battles()).cloned()))
@@ -64,6 +79,7 @@ impl Club {
             rulebook: Some(rulebook.into()),
             schedule: Some(self.any(&SCHEDULES).into()),
             turns: Some(self.any(&[3, 5, 8])),
+            theme: self.any(&[None, None, Some("planet"), Some("stars"), Some("city")]).map(String::from),
             fog: Some(self.any(&["open", "scouted", "blind"]).into()),
             ..CreateOptions::default()
         };
@@ -90,9 +106,10 @@ impl Club {
 
     pub async fn make_a_move(&mut self) {
         let organiser = self.any(&[UMPIRE, UMPIRE, FIRST]);
-        match self.whim.below(33) {
+        match self.whim.below(35) {
             0..=6 => self.play().await,
-            30.. => self.bargain().await,
+            33.. => self.use_the_desk(organiser).await,
+            30..=32 => self.bargain().await,
             24..=29 => self.play_beside_the_turn(organiser).await,
             7..=9 => self.tap().await,
             10 => self.chatter().await,
@@ -107,9 +124,23 @@ impl Club {
         }
     }
 
+    /// Follows a trail of picks from the organiser's desk.
+    async fn use_the_desk(&mut self, organiser: u64) {
+        let mut reply = self.run("desk", organiser, Command::Manage).await;
+        for _ in 0..4 {
+            let menus = reply.iter().flatten().flat_map(|message| &message.rows).filter_map(|row| match row {
+                Row::Menu(menu) if matches!(menu.control.action, Action::Desk(_)) => Some(menu),
+                _ => None,
+            });
+            let picks =
+                Vec::from_iter(menus.flat_map(|it| it.entries.iter().map(|one| (it.control, one.value.clone()))));
+            let Some((control, value)) = self.whim.pick(&picks) else { break };
+            reply = self.act("desk", organiser, Request::Press(control, Some(value))).await;
+        }
+    }
+
     async fn set_a_goal(&mut self) {
-        let to = format!("{}{}", self.any(&['C', 'D', 'E', 'F', 'G']), 3 + self.whim.below(6));
-        let user = self.any_player();
+        let (to, user) = (self.any_place().await, self.any_player());
         self.run("goal", user, Command::Goal { force: "1".into(), to }).await.ok();
     }
 

@@ -21,13 +21,13 @@ impl Club {
     /// In the lobby. Half the campaigns have teams.
     pub async fn choose_teams_and_side_games(&mut self) {
         let teams = self.any(&["Crown, Rebels", "none"]);
-        let settings =
-            [("teams", teams), ("side-games", "2"), ("side-game-places", "any"), ("tie-break", "difference")];
-        for (name, value) in settings {
-            self.run("tool", UMPIRE, Command::Gm(Tool::Set { name: Some(name.into()), value: Some(value.into()) }))
-                .await
-                .unwrap();
+        let set =
+            |name: &str, value: &str| Command::Gm(Tool::Set { name: Some(name.into()), value: Some(value.into()) });
+        for (name, value) in [("teams", teams), ("side-games", "2"), ("tie-break", "difference")] {
+            self.run("tool", UMPIRE, set(name, value)).await.unwrap();
         }
+        // It is refused where fog hides forces.
+        self.run("tool", UMPIRE, set("side-game-places", "any")).await.ok();
     }
 
     pub async fn play_beside_the_turn(&mut self, organiser: u64) {
@@ -72,9 +72,10 @@ impl Club {
     async fn side_game(&mut self, user: u64, realm: String) {
         let opponent = if self.whim.one_in(5) { "guest".into() } else { realm };
         let (winner, score) = (self.any(&["me", "them"]).into(), self.any(&[None, Some("60-40".to_string())]));
+        let place = if self.whim.one_in(3) { Some(self.any_place().await) } else { None };
         let command = match self.whim.one_in(3) {
-            true => Command::Challenge { opponent, place: None },
-            false => Command::LogGame(LoggedGame { opponent, winner, place: None, score, size: None }),
+            true => Command::Challenge { opponent, place },
+            false => Command::LogGame(LoggedGame { opponent, winner, place, score, size: None }),
         };
         self.run("side game", user, command).await.ok();
         let setup = &self.now.record().setup;

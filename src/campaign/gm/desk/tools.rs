@@ -256,7 +256,7 @@ fn setting(campaign: &Campaign, _: UserId, answers: Answers) -> Result<Step, Ref
     let Some(&chosen) = answers.picks.first() else {
         let entry =
             |it: &settings::Setting| pick(&words::setting(it.name, &(it.get)(campaign)), &it.name).detail(it.about);
-        return Ok(Step::Ask(Question::menu(words::WHICH_SETTING, settings::all().map(entry).collect())));
+        return Ok(Step::Ask(Question::menu(words::WHICH_SETTING, campaign.settings_in_use().map(entry).collect())));
     };
     let setting = settings::named(picked(settings::all().map(|it| it.name), chosen)?)?;
     let question = words::new_value(setting.name, setting.about, &(setting.get)(campaign), setting.examples);

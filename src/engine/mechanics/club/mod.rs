@@ -47,8 +47,8 @@ pub struct Club {
     /// How many turns a battle waits for a table before the bot fights it. One for a capital or a last city waits
     /// for as long as it must.
     pub waits: u8,
-    /// Pairings go out as orders close. Whatever would be asked before a battle follows the order, or else the default.
-    pub prompt_pairings: bool,
+    /// Nothing is asked before a battle, so pairings go out as orders close, and nobody is asked where to retreat.
+    pub few_questions: bool,
     /// Idle players command forces that have no player, or are paired in raids.
     pub raids: bool,
     /// How many territories a raid's winner chooses from. With fewer than 2, the bot chooses.
@@ -247,7 +247,7 @@ impl Club {
 
     /// Where nobody is asked which battle to play, a hopeless one is asked for with the orders.
     pub(in crate::engine) fn decree_verbs(&self) -> Option<&'static str> {
-        (self.prompt_pairings && self.hopeless > 0).then_some(Decree::PlayOut.parts().verb)
+        (self.few_questions && self.hopeless > 0).then_some(Decree::PlayOut.parts().verb)
     }
 
     pub(in crate::engine) fn faults(&self) -> Vec<String> {

@@ -43,9 +43,11 @@ impl Mechanic for Pairing {
         Vec::from_iter(rules.club.decree_verbs().filter(|_| !rules.hides_totals()).map(|_| Decree::PlayOut))
     }
 
-    /// With prompt pairings, no question holds up the battles. A banner helps where it can, and all else is the default.
+    /// With few questions, none holds up the pairings, and no retreat holds up the next turn. A banner helps where it
+    /// can, and all else is the default.
     fn presume(&self, rules: &Rules, state: &State, decision: &Decision) -> Option<Choice> {
-        let hurried = rules.club.prompt_pairings && (Stage::Intercept..=Stage::Muster).contains(&state.stage);
+        let is_before_battles = (Stage::Intercept..=Stage::Muster).contains(&state.stage);
+        let hurried = rules.club.few_questions && (is_before_battles || decision.question == Question::Retreat);
         let helps = |choice: &&Choice| decision.question == Question::Support && **choice != Word::None.into();
         decision.choices.iter().find(helps).or(decision.choices.first()).filter(|_| hurried).cloned()
     }
@@ -90,7 +92,7 @@ fn arrange(gm: &mut Gm) {
         return announce(gm, &BTreeSet::new());
     }
     let mut task = Task::default();
-    let asks = !club.prompt_pairings && !finale::is_tonight(gm);
+    let asks = !club.few_questions && !finale::is_tonight(gm);
     for realm in present(gm).into_iter().filter(|_| asks) {
         let mut own: Vec<_> = gm.state.battles.iter().filter(|battle| battle.side(realm).is_some()).collect();
         let (booked, limit) =

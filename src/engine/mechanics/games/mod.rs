@@ -11,7 +11,9 @@ mod unscheduled;
 pub use self::computer::computer_game;
 pub use self::game::{Game, GameKind, GameScore};
 pub use self::settings::{Margins, PlaceRule, ScoreFault, SideGames, TeamScore, TieBreak};
-pub use self::unscheduled::{GameResult, Opponent, Report, Term, Uncounted, check_meeting, foresee, places, terms};
+pub use self::unscheduled::{
+    GameResult, Opponent, Report, Uncounted, can_stake_places, check_meeting, foresee, places,
+};
 use super::prelude::*;
 use crate::engine::ids::TeamId;
 use crate::engine::turn::{Input, Refusal};
@@ -121,6 +123,7 @@ pub enum GamesRefusal {
     NoSideGames,
     NoGuests,
     NoPlaces,
+    HiddenForces,
     NoSuchRealm,
     NoSuchTeam,
     Fallen,

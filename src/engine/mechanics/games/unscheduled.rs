@@ -2,6 +2,7 @@
 
 use super::{Game, GameKind, GameScore, GamesFact, GamesRefusal, PlaceRule, ScoreFault, Scoreboard, record};
 use crate::engine::mechanics::prelude::*;
+use crate::engine::rulebook::Fog;
 
 /// The most games that one player may have in a turn, whether they count or not.
 const MOST_EACH_TURN: usize = 50;
@@ -33,14 +34,6 @@ pub struct Report {
     pub size: Option<Points>,
     /// Whether it was agreed beforehand.
     pub challenge: bool,
-}
-
-/// Something that the rules lay on one side of a challenge. Everyone may know it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Term {
-    /// What it adds to the side's army.
-    pub points: i32,
-    pub text: String,
 }
 
 /// Why another game would not count for a player this turn. Each has the limit that was reached.
@@ -80,17 +73,6 @@ impl Scoreboard {
             reached.then_some(Uncounted::SameOpponent(limits.same_opponent))
         }
     }
-}
-
-/// What the rules lay on a realm's side of a game.
-pub fn terms(
-    rules: &Rules,
-    state: &State,
-    realm: RealmId,
-    opponent: Option<RealmId>,
-    place: Option<TerritoryId>,
-) -> Vec<Term> {
-    rules.mechanics.active().flat_map(|mechanic| mechanic.game_terms(rules, state, realm, opponent, place)).collect()
 }
 
 /// Whether a realm may play another, or a guest, for a place. It goes by the public's view, so that a refusal tells no
@@ -133,10 +115,16 @@ fn check_place(
     match rule {
         PlaceRule::None => Err(GamesRefusal::NoPlaces),
         PlaceRule::Named => Ok(()),
+        _ if !can_stake_places(rules) => Err(GamesRefusal::HiddenForces),
         _ if !can_change_hands(rules, at, land) => Err(GamesRefusal::NeverAtStake),
         PlaceRule::Contested if !land.owner.is_none_or(is_a_sides) => Err(GamesRefusal::HeldByAnother),
         PlaceRule::Contested | PlaceRule::Any => Ok(()),
     }
+}
+
+/// A place that a force stands in does not change hands, which under fog would tell everyone where that force is.
+pub fn can_stake_places(rules: &Rules) -> bool {
+    !rules.has_forces() || rules.fog == Fog::Open
 }
 
 /// The places that two sides may play for.

@@ -113,6 +113,8 @@ pub enum OwnFact {
     Honoured { award: String, realms: Vec<RealmId>, figure: i64 },
     /// An organiser set a counter, or a place.
     Edited { name: String, holder: Holder, now: Option<i64> },
+    /// What the reader picked had left the rule's list by their turn, and they are not asked again.
+    PickGone { rule: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

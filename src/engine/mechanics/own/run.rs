@@ -5,7 +5,7 @@
 //! when the answers are in. A player whose pick has gone to someone earlier is asked again, and those after them wait.
 
 use super::board::Board;
-use super::change::{Excess, OwnQuestion};
+use super::change::{Excess, OwnFact, OwnQuestion};
 use super::forecast;
 use super::formula::Kind;
 use super::ledger::{Happening, Scope, Thing, Value, Waiting};
@@ -286,11 +286,11 @@ fn proceed(live: &mut Live, rule: &Rule, waiting: &mut Waiting, picked: Option<V
     } else if !matches!(kind, Kind::Number | Kind::Text) {
         let open = live.within(waiting.scope.clone(), |live, workings| options(live, workings, rule, you, false))?;
         if !open.contains(&picked) {
-            return if std::mem::replace(&mut waiting.asked_again, true) {
-                Ok(false)
-            } else {
-                ask(live, rule, waiting)
-            };
+            let waits = !std::mem::replace(&mut waiting.asked_again, true) && ask(live, rule, waiting)?;
+            if !waits {
+                live.gm.tell(you, OwnFact::PickGone { rule: rule.body.name.clone() });
+            }
+            return Ok(waits);
         }
         offered.retain(|option| open.contains(option));
     }

@@ -2,6 +2,8 @@
 
 pub mod awards;
 pub mod desk;
+pub mod reference;
+pub mod scores;
 pub mod settings;
 pub mod side_games;
 pub mod spreadsheets;

@@ -1,13 +1,12 @@
 //! Challenges and logged games, from the offer to the confirmed result.
 
 use super::GamesAction;
-use crate::engine::games::{Game, GameResult, GameScore, PlaceRule, Term, TieBreak, Uncounted};
+use crate::engine::games::{Game, GameResult, PlaceRule, Uncounted};
 use crate::engine::ids::{BattleId, RealmId, TerritoryId};
 use crate::engine::rulebook::Rules;
 use crate::present::Voice;
 use crate::present::campaign::battles::JudgedBy;
-use crate::present::control::Action;
-use crate::present::message::{Button, Entry, Form, MOST_ENTRIES, Message, Row, Tone, UserId};
+use crate::present::message::{Button, Entry, MOST_ENTRIES, Message, Tone, UserId};
 use crate::present::screens::{Heading, Screens};
 use crate::present::text::{bullets, capitalise, count, escape, list as listed, moment, number, quote, stack};
 use crate::time::Time;
@@ -16,6 +15,8 @@ pub const GUEST: &str = "guest";
 pub const WINNER_CALLED: &str = "side in that game called";
 pub const REPLACES_EARLIER: &str =
     "This replaces the earlier report. To log a second game between you, have the first confirmed.";
+
+const LAST_TURN: &str = "This is the last turn, so it counts only if it is settled before the campaign ends.";
 
 /// What a player may type for the winner, besides a name.
 pub const RESULTS: [(&str, GameResult); 9] = [
@@ -86,11 +87,28 @@ impl From<SideGameRefusal> for String {
 
 pub enum SideGameNotice {
     StillOffered(String),
-    CalledOff { by: String, other: String, declined: bool },
-    Lapsed { sides: [String; 2], reported: bool },
-    Disputed { by: String, reporter: String, judges: JudgedBy },
-    Ruled { who: UserId, sides: [String; 2], counts: bool },
+    CalledOff {
+        by: String,
+        other: String,
+        declined: bool,
+    },
+    Lapsed {
+        sides: [String; 2],
+        reported: bool,
+    },
+    Disputed {
+        by: String,
+        reporter: String,
+        judges: JudgedBy,
+    },
+    Ruled {
+        who: UserId,
+        sides: [String; 2],
+        counts: bool,
+    },
     PlaceGone(String),
+    /// With the new deadline.
+    EndPutOff(Time),
 }
 
 impl From<SideGameNotice> for String {
@@ -116,6 +134,11 @@ impl From<SideGameNotice> for String {
                 let verb = if counts { "ruled on" } else { "threw out" };
                 format!("⚖️ {who} {verb} the game between {one} and {other}.")
             }
+            EndPutOff(until) => format!(
+                "⏳ Some reported games are not confirmed, so the campaign now ends {}. Any that has not been \
+                 confirmed or ruled on by then will not count.",
+                moment(until)
+            ),
             PlaceGone(place) => format!("{place} is no longer at stake in the next game, which counts for its points."),
         }
     }
@@ -134,7 +157,6 @@ pub struct Matchup {
     pub by: RealmId,
     pub against: Option<RealmId>,
     pub place: Option<TerritoryId>,
-    pub terms: Vec<(RealmId, Vec<Term>)>,
 }
 
 fn button(heading: &Heading, label: &str, action: GamesAction) -> Button {
@@ -173,19 +195,8 @@ impl Matchup {
             let held = view[at].owner.map(|owner| format!(", which {} holds now", voice.realm(owner)));
             format!("The winner holds **{}**{}.", voice.place(at), held.unwrap_or_default())
         });
-        let size = rules.mechanics.unit().is_none().then(|| i64::from(rules.game_size(view.turn)));
-        let army = |(realm, terms): &(RealmId, Vec<Term>)| {
-            let points = size.map(|size| (size + terms.iter().map(|it| i64::from(it.points)).sum::<i64>()).max(0));
-            let points = points.map(|points| format!(" **{}** points.", number(points as u64))).unwrap_or_default();
-            let texts: String = terms.iter().map(|term| format!(" {}", term.text)).collect();
-            format!("{}:{points}{texts}", voice.realm(*realm))
-        };
-        let armies = match self.terms.iter().all(|(_, terms)| terms.is_empty()) {
-            true => {
-                size.map(|size| format!("Games this turn are **{}** points.", number(size as u64))).unwrap_or_default()
-            }
-            false => bullets(self.terms.iter().map(army)),
-        };
+        let size = rules.mechanics.unit().is_none().then(|| number(rules.game_size(view.turn)));
+        let armies = size.map(|size| format!("Games this turn are **{size}** points.")).unwrap_or_default();
         let sides = [(self.by, self.against)].into_iter().chain(self.against.map(|other| (other, Some(self.by))));
         let limits = sides.filter_map(|(realm, other)| {
             let why = view.games.uncounted(rules, realm, other)?;
@@ -296,11 +307,6 @@ pub struct ShownClaim {
     pub awaits: Awaits,
 }
 
-/// Whether a score changes anything here, and so is worth asking for.
-pub fn scores_matter(rules: &Rules) -> bool {
-    rules.club.margins != Default::default() || matches!(rules.club.tie_break, TieBreak::Scored | TieBreak::Difference)
-}
-
 /// "Redmarch scores 3 and Bluewater 1, and Redmarch takes Oakhurst."
 fn consequence(voice: Voice, game: &Game) -> String {
     let (rules, each) = (voice.rules, voice.rules.club.side_games);
@@ -340,6 +346,8 @@ impl ShownClaim {
             Awaits::Silence(until) => format!("With no answer it stands {}.", moment(until)),
             Awaits::Ruling => "It is disputed, and waits for a ruling or for you both to agree.".into(),
         };
+        let is_last = voice.rules.is_last_turn(voice.view.turn) && !matches!(self.awaits, Awaits::Silence(_));
+        let wait = stack([wait, if is_last { LAST_TURN.into() } else { String::new() }]);
         if reader != self.reporter {
             let text = [
                 format!("⚔️ {} reports: {account}.", voice.realm(self.reporter)),
@@ -399,34 +407,6 @@ pub fn recorded(voice: Voice, game: &Game) -> String {
     format!("✅ Game {}: **{}**. {}", game.number.0, voice.game_result(game), capitalise(&consequence(voice, game)))
 }
 
-fn score_form(heading: &Heading, action: GamesAction) -> Form {
-    Form {
-        title: "The game's score".into(),
-        control: heading.control(action.into()),
-        label: "Score (the winner's first)".into(),
-        hint: "85-42".into(),
-        text: String::new(),
-        limit: 24,
-    }
-}
-
-pub fn pending_score_form(heading: &Heading, serial: u32) -> Form {
-    score_form(heading, GamesAction::AddScore(serial))
-}
-
-pub fn battle_score_form(heading: &Heading, battle: BattleId) -> Form {
-    score_form(heading, GamesAction::ScoreBattle(battle))
-}
-
-pub fn battle_score_button(heading: &Heading, battle: BattleId) -> Button {
-    button(heading, "Add the score", GamesAction::ScoreBattle(battle))
-}
-
-/// A result, with its score if it has one.
-pub fn with_score(result: String, score: Option<GameScore>) -> String {
-    score.map_or(result.clone(), |score| format!("{result}, {score}"))
-}
-
 pub fn new_game_button(heading: &Heading) -> Button {
     button(heading, "Log or challenge", GamesAction::NewGame).tone(Tone::Main)
 }
@@ -456,72 +436,3 @@ pub fn corrected(voice: Voice, old: &Game, new: Option<&Game>) -> String {
 
 /// What an organiser may type for the winner, to strike a game out.
 pub const STRUCK_OUT: [&str; 3] = ["void", "none", "nobody"];
-
-/// A page of `/rules`.
-pub fn reference(rules: &Rules) -> String {
-    let (games, margins) = (rules.club.side_games, rules.club.margins);
-    let rematches = (games.same_opponent > 0 && games.same_opponent < games.each_turn)
-        .then(|| format!(", and only {} against the same opponent", games.same_opponent));
-    let place = match games.place {
-        PlaceRule::None => "",
-        PlaceRule::Named => "A game may name the place where it is fought.",
-        PlaceRule::Contested => {
-            "A game may be for a place that either side holds, or that nobody does. The winner takes it."
-        }
-        PlaceRule::Any => "A game may be for any place but a capital. The winner takes it, whoever held it.",
-    };
-    let guests = if games.guests {
-        "The opponent may be a `guest` from outside the campaign. All guests count as one opponent."
-    } else {
-        ""
-    };
-    let side_games = [
-        "Play anyone who is not on your team. Offer a game with `/battle challenge`, or record one afterwards with \
-         `/battle log`. Your opponent confirms the result."
-            .into(),
-        format!(
-            "Each turn, {} of yours can count{}. {}",
-            count(games.each_turn.into(), "game"),
-            rematches.unwrap_or_default(),
-            worth(rules)
-        ),
-        place.into(),
-        guests.into(),
-    ];
-    let steps = [
-        (margins.draw, "Scores within {} of each other are a draw."),
-        (margins.solid, "A lead of {} is a solid win."),
-        (margins.massacre, "A lead of {} is a massacre."),
-        (margins.bonus.into(), "A solid win scores {} more, and a massacre twice that."),
-    ];
-    let steps =
-        steps.into_iter().filter(|step| step.0 > 0).map(|(figure, text)| text.replace("{}", &figure.to_string()));
-    let ties = match rules.club.tie_break {
-        TieBreak::None => "",
-        TieBreak::Wins => "Ties in the standings go to whoever has won more games.",
-        TieBreak::Scored => "Ties in the standings go to whoever has scored more in games.",
-        TieBreak::Difference => "Ties in the standings go to whoever has outscored their opponents by more.",
-    };
-    let sizes = (!rules.sizes.is_empty()).then(|| {
-        let sizes = listed(rules.sizes.iter().map(|&size| number(size)), "and then");
-        format!("Turn by turn, games are {sizes} points.")
-    });
-    let all = side_games.into_iter().filter(|_| games.are_on()).chain(steps).chain([ties.into()]).chain(sizes);
-    bullets(all.filter(|line: &String| !line.is_empty()))
-}
-
-/// Adds a report's score to the request to confirm it. Its Confirm button then names the report's revision, so that it
-/// cannot confirm another score.
-pub fn show_score(mut request: Message, score: GameScore, revision: u8) -> Message {
-    let (first, rest) = request.text.split_once('\n').unwrap_or((&request.text, ""));
-    request.text = stack([format!("{first} The score was **{score}**."), rest.into()]);
-    for row in &mut request.rows {
-        let Row::Buttons(buttons) = row else { continue };
-        for button in buttons {
-            if let Action::Confirm(battle, _) = button.control.action {
-                button.control.action = GamesAction::ConfirmBattle(battle, revision).into();
-            }
-        }
-    }
-    request
-}

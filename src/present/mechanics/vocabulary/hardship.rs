@@ -12,7 +12,7 @@ pub(in crate::present) fn condition(condition: Condition) -> (&'static str, &'st
     match condition {
         Condition::Defeated => ("defeated", "It cannot attack until it regroups in a castle or fortress."),
         Condition::Broken => {
-            ("broken", "Until it regroups in a castle or fortress it cannot attack, and scatters if attacked.")
+            ("broken", "Until it regroups in a castle or fortress it cannot attack, and is routed if attacked.")
         }
         Condition::Slowed => ("slowed", "Next turn it moves half as far."),
         Condition::Spent => ("spent", "Next turn it pays more to move."),
@@ -93,12 +93,14 @@ impl Voice<'_> {
                 "Leave a rear guard",
                 "A battle against twice its points. The army gives up the region either way.",
             ),
-            "disaster" => label("Run for it", "The baggage is lost, each unit may be wiped out, and the rest scatter."),
+            "disaster" => {
+                label("Run for it", "The baggage is lost, each unit may be wiped out, and the rest are routed.")
+            }
             "help" => {
                 label("March to help", "It may come with part of its points. Next turn both armies pay more to move.")
             }
             "lose-half" => label("Hold together", "It loses half its models."),
-            "scatter" => label("Scatter", "It leaves the map for some turns."),
+            "scatter" => label("Disperse", "It leaves the map for some turns."),
             _ => None,
         }
     }

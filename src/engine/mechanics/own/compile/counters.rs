@@ -66,6 +66,12 @@ pub(super) fn declare(book: &Rulebook, faults: &mut Faults) -> Vec<Counter> {
             "tradable",
             "only a realm's own counter, with no `formula`, can be traded",
         );
+        faults.unless(
+            !it.tradable || book.mechanics.provides(Feature::Alliances),
+            path,
+            "tradable",
+            "these rules have no deals to trade it in; write `add = [\"alliances\"]` at the top of the file",
+        );
         counters.push(Counter {
             on: it.on,
             per: it.per,

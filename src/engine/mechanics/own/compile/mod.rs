@@ -320,7 +320,7 @@ fn rule(checker: &mut Checker, faults: &mut Faults, path: &str, written: &Writte
             !is_hurried,
             path,
             "choose",
-            "nobody can be asked at this moment; make it an action, or ask earlier",
+            "nobody can be asked at `step`, `before-game` or `end`; make it an action, or ask at `after-moves` or `turn-end`",
         );
         faults.unless(checker.frame.you, path, "choose", "no one realm is concerned, so nobody could be asked");
         choose.as_ref()?;

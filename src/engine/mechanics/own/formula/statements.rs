@@ -229,6 +229,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        self.uses.sets_games |= matches!(operation, Battle | Pair);
         self.uses.sets_force_battles |= is_on_the_map;
         Ok(Statement::Do(operation, terms))
     }

@@ -62,6 +62,7 @@ pub struct Uses {
     pub tells_whereabouts: bool,
     pub tables: BTreeSet<String>,
     pub changes_forces: bool,
+    pub sets_games: bool,
     pub sets_force_battles: bool,
 }
 
