@@ -39,7 +39,8 @@ jobs:
         run: |
           name="warcouncil-$TARGET"
           mkdir "$name"
-          cp README.md CHANGELOG.md LICENSE-* "$name"
+          # Not config/: unpacked over an older release, it would replace the host's settings.
+          cp -R README.md CHANGELOG.md LICENSE-* docs deploy "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             cp "target/$TARGET/release/warcouncil.exe" "$name"
             7z a "$name.zip" "$name"
@@ -63,7 +64,7 @@ jobs:
         with:
           merge-multiple: true
       - run: sha256sum warcouncil-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes "See CHANGELOG.md." warcouncil-* SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes "To install, follow docs/setup.md. Before upgrading, read CHANGELOG.md." warcouncil-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
