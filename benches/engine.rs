@@ -1,11 +1,13 @@
 //! The engine's cost for each order, beside the `diplomacy` crate's. docs/performance.md has the method.
 
+mod timing;
+
 use std::hint::black_box;
 use std::time::Duration;
 
 use diplomacy::geo::standard_map;
 use diplomacy::judge::{self, MappedMainOrder, Submission};
-use rustix::time::{ClockId, clock_gettime};
+use timing::{cpu, medians};
 use warcouncil::internals::engine::dice::Secret;
 use warcouncil::internals::engine::rulebook::{BUILT_IN, Rulebook, Variant};
 use warcouncil::internals::engine::state::State;
@@ -24,14 +26,6 @@ GER: A mun -> sil; GER: A ber supports A mun -> sil; ITA: A ven -> tri; ITA: A t
 ITA: F ion -> gre; ITA: F nap -> ion; AUS: A tri hold; AUS: A vie -> tyr; AUS: A ser supports F gre; AUS: F gre hold
 AUS: A bud -> gal; RUS: F swe hold; RUS: A war -> gal; RUS: A ukr supports A rum; RUS: A rum hold; RUS: F sev -> bla
 RUS: A stp -> nwy; TUR: A bul -> rum; TUR: F bla supports A bul -> rum; TUR: A arm -> sev; TUR: F aeg -> gre";
-
-/// The CPU time that some work takes, which other programs disturb less than the time on the wall.
-fn cpu(work: impl FnOnce()) -> Duration {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
-    let began = now();
-    work();
-    now() - began
-}
 
 /// Seconds for each order: from a list of orders to their outcomes.
 fn diplomacy_round(orders: &[MappedMainOrder]) -> f64 {
@@ -95,12 +89,8 @@ fn main() {
         let book = Rulebook::parse(text).unwrap();
         let games =
             [4, 7, 40].map(|players| Vec::from_iter((0..80 / players).map(|seed| record(&book, players, seed as u64))));
-        let round = |_| [own_round(&games[0]), own_round(&games[1]), own_round(&games[2]), diplomacy_round(&orders)];
-        let mut rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-        let [four, seven, forty, theirs] = std::array::from_fn(|column| {
-            rounds.sort_by(|a, b| a[column].total_cmp(&b[column]));
-            rounds[ROUNDS / 2][column] * 1e6
-        });
+        let round = || [own_round(&games[0]), own_round(&games[1]), own_round(&games[2]), diplomacy_round(&orders)];
+        let [four, seven, forty, theirs] = medians(ROUNDS, round).map(|seconds| seconds * 1e6);
         let (against, growth) = (seven / theirs, forty / four);
         println!("{name:12} {four:6.2} µs {seven:6.2} µs {forty:6.2} µs {theirs:7.2} µs {against:12.2} {growth:7.2}");
     }

@@ -3,17 +3,22 @@
 #[allow(dead_code)]
 #[path = "../tests/suite/pictures/sample.rs"]
 mod sample;
+mod timing;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use std::hint::black_box;
+
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
+use timing::{cpu, medians};
 use warcouncil::internals::engine::ids::RealmId;
 use warcouncil::internals::present::picture::{draw, forget, png, svg};
 
+fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
+    cpu(|| drop(black_box(work()))).as_secs_f64() * 1000.0
+}
+
 /// Both sides end with the same PNG encoder. The SVG is written beforehand, with its text as outlines already.
-fn against_resvg(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("a player's map of 150 hexes");
-    group.sample_size(20);
+fn against_resvg() {
     let map = (0..=255).map(|seed| sample::map(6, seed)).find(|map| map.territories.len() == 150).unwrap();
     let scene = sample::private(&map);
     let text = svg(&map, &scene).unwrap();
@@ -38,47 +43,30 @@ fn against_resvg(criterion: &mut Criterion) {
         (tile.owner, tile.changed) = (Some(RealmId((drawn / land.len() % 6) as u8)), true);
         scene
     };
-    println!("a player's map of 150 hexes is {} kB", draw(&map, &scene).unwrap().len() / 1000);
-    group.bench_function("as the bot draws it", |bencher| bencher.iter(|| draw(&map, &next()).unwrap()));
-    group.bench_function("with no terrain kept", |bencher| {
-        bencher.iter(|| {
-            forget();
-            draw(&map, &next()).unwrap()
-        });
+    let [first, kept, theirs] = medians(41, || {
+        forget();
+        let first = milliseconds(|| draw(&map, &next()).unwrap());
+        [first, milliseconds(|| draw(&map, &next()).unwrap()), milliseconds(afresh)]
     });
-    group.bench_function("the same SVG afresh with resvg", |bencher| bencher.iter(afresh));
-    group.finish();
+    println!("A player's map of 150 hexes is {} kB", draw(&map, &scene).unwrap().len() / 1000);
+    println!("  the same SVG afresh with resvg {theirs:6.1} ms");
+    println!("  as the bot draws it            {kept:6.1} ms, {:.3} of that", kept / theirs);
+    println!("  with nothing kept              {first:6.1} ms, {:.3} of that", first / theirs);
 }
 
-fn pictures(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("pictures");
-    group.sample_size(10);
+fn main() {
+    against_resvg();
     for (players, whose) in [(7, "private"), (40, "private"), (40, "public")] {
-        let mut map = sample::map(players, 1);
+        let map = sample::map(players, 1);
         let scene = if whose == "public" { sample::public(&map) } else { sample::private(&map) };
-        let name = format!("{whose}, {} hexes", map.territories.len());
-        group.bench_function(format!("{name}, terrain kept"), |bencher| bencher.iter(|| draw(&map, &scene).unwrap()));
-        let mut round = 0;
-        group.bench_function(format!("{name}, terrain painted"), |bencher| {
-            bencher.iter(|| {
-                // Any change makes it a map that has not been drawn before.
-                round += 1;
-                map.territories[0].name = round.to_string();
-                draw(&map, &scene).unwrap()
-            });
+        let mut seed = 0;
+        let [first, kept, generated] = medians(9, || {
+            forget();
+            seed += 1;
+            let drawing = || milliseconds(|| draw(&map, &scene).unwrap());
+            [drawing(), drawing(), milliseconds(|| sample::map(players, seed))]
         });
+        let hexes = map.territories.len();
+        println!("{whose}, {hexes} hexes: first {first:.0} ms, then {kept:.0} ms; generated in {generated:.1} ms");
     }
-    for players in [7, 40] {
-        let mut seed = 0u8;
-        group.bench_function(format!("generate for {players}"), |bencher| {
-            bencher.iter(|| {
-                seed = seed.wrapping_add(1);
-                sample::map(players, seed)
-            });
-        });
-    }
-    group.finish();
 }
-
-criterion_group!(benches, against_resvg, pictures);
-criterion_main!(benches);

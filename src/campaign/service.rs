@@ -37,7 +37,7 @@ pub struct Service {
     /// Whether the last commit met a full or failing disk.
     disk_fault: AtomicBool,
     pub(super) watch: Watch,
-    /// Every commit notifies both, to wake the scheduler and the courier.
+    /// A commit notifies both, to wake the scheduler and the courier.
     pub(super) alarms_changed: Notify,
     pub mail_owed: Notify,
 }
@@ -203,6 +203,7 @@ impl Service {
         let reply = campaign.voiced(caller.user, Ok(reply));
         campaign.changes.members = Some(campaign.setup.members());
         self.commit(&campaign.header(), &campaign.changes).await?;
+        self.wake();
         tracing::info!(campaign = id.0, "created");
         Ok(reply.into())
     }
@@ -253,17 +254,22 @@ impl Service {
         let worked = tokio::task::spawn_blocking(move || {
             let mut campaign = Campaign::load(id, stored, now).map_err(|error| Damaged(id.0, error))?;
             let (before, progress) = (campaign.setup.clone(), campaign.progress.clone());
-            let _shield = campaign.shield();
+            let (alarm, _shield) = (campaign.alarm(), campaign.shield());
             let outcome = work(&mut campaign).and_then(|done| campaign.follow_up(&before).map(|()| done));
             let outcome = outcome.inspect(|_| campaign.revise_arranged_battles(&progress));
             campaign.changes.members = Some(campaign.setup.members()).filter(|members| *members != before.members());
             let same = campaign.setup == before && campaign.progress == progress && campaign.changes.is_empty();
-            let changed = (outcome.is_ok() && !same).then(|| (campaign.header(), campaign.changes));
+            let as_planned = campaign.setup == before && campaign.alarm() == alarm;
+            let changed = (outcome.is_ok() && !same).then(|| (campaign.header(), campaign.changes, as_planned));
             Ok::<_, Damaged>((outcome, changed))
         });
         let (outcome, changed) = worked.await.map_err(|_| Damaged(id.0, anyhow!("a step panicked")))??;
-        if let Some((header, changes)) = changed {
+        if let Some((header, changes, as_planned)) = changed {
             self.commit(&header, &changes).await?;
+            // Most commits only save an order, and each waking costs several queries.
+            if !(as_planned && changes.is_only_orders()) {
+                self.wake();
+            }
         }
         Ok(outcome)
     }
@@ -271,10 +277,12 @@ impl Service {
     async fn commit(&self, header: &Header, changes: &Changes) -> Result<()> {
         let committed = self.store.commit(header, changes).await;
         self.disk_fault.store(committed.as_ref().is_err_and(store::is_disk_fault), Ordering::Relaxed);
-        committed.inspect_err(|_| self.watch.note_refusal())?;
+        committed.inspect_err(|_| self.watch.note_refusal())
+    }
+
+    fn wake(&self) {
         self.alarms_changed.notify_one();
         self.mail_owed.notify_one();
-        Ok(())
     }
 
     /// The key of a free roll, which no campaign's dice depend on.

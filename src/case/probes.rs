@@ -56,7 +56,7 @@ const FINDS: [Find; 6] =
     [Find::RuinedCity, Find::WizardsTower, Find::DwarfMine, Find::MonsterLair, Find::Temple, Find::LizardSwamp];
 const WARNINGS: [&str; 7] = ["blocked", "rivals", "ally-there", "lifts-siege", "no-partner", "ungarrisoned", "fleeing"];
 const SIGHTS: [&str; 3] = ["now", "remembered", "never"];
-const EFFECTS: [&str; 6] = ["unit-short", "sealed", "missing", "faction", "arms", "ambushing"];
+const EFFECTS: [&str; 7] = ["unit-short", "sealed", "missing", "faction", "arms", "ambushing", "own"];
 const SCENARIO: Expected = Expected::Word(|book| book.scenarios.keys().cloned().collect());
 const COUNTERS: Expected = Expected::ByWord(&Expected::Text);
 const TEXTS: Expected = Expected::List(&Expected::Text);
@@ -334,7 +334,7 @@ fn effects(book: &Rulebook) -> Vec<String> {
 }
 
 fn effect(effect: &Effect) -> Value {
-    let [unit_short, sealed, missing, faction, arms, ambushing] = EFFECTS.map(Value::word);
+    let [unit_short, sealed, missing, faction, arms, ambushing, own] = EFFECTS.map(Value::word);
     match effect {
         Effect::Text(id, _) => Value::word(id),
         Effect::Sealed(_) => sealed,
@@ -342,7 +342,7 @@ fn effect(effect: &Effect) -> Value {
         Effect::Faction(_) => faction,
         Effect::Rolled(roll) | Effect::Event(roll) => Value::word(&roll.outcome),
         Effect::Note(note) => Value::word(note),
-        Effect::Own(_) => Value::word("own"),
+        Effect::Own(_) => own,
         Effect::Ambushing => ambushing,
         Effect::UnitShort => unit_short,
         Effect::Arms(_) => arms,

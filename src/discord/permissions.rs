@@ -42,6 +42,7 @@ pub fn wanted(held: Permissions) -> Vec<(&'static str, &'static str)> {
         (Permissions::MANAGE_CHANNELS, ("Manage Channels", words::WITHOUT_MANAGE_CHANNELS)),
         (Permissions::READ_MESSAGE_HISTORY, ("Read Message History", words::WITHOUT_HISTORY)),
         (Permissions::USE_APPLICATION_COMMANDS, ("Use Application Commands", words::WITHOUT_COMMANDS)),
+        (Permissions::CREATE_EVENTS, ("Create Events", words::WITHOUT_EVENTS)),
     ];
     wanted.into_iter().filter(|&(permission, _)| lacks(held, permission)).map(|(_, why)| why).collect()
 }

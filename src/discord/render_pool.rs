@@ -21,8 +21,15 @@ const IDLE: Duration = Duration::from_secs(10);
 /// Threads that only draw. The allocator keeps megabytes for each thread that ever has, so they must be few.
 static PAINTERS: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
     let mut painters = Builder::new_current_thread();
-    painters.max_blocking_threads(cores()).thread_name("painter").thread_keep_alive(IDLE).on_thread_stop(tidy).build()
+    painters.max_blocking_threads(cores()).thread_name("painter").thread_keep_alive(IDLE);
+    painters.on_thread_start(give_way).on_thread_stop(tidy).build()
 });
+
+/// Lets answers to commands go before drawing. Only on Linux does a priority belong to one thread.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
 
 fn tidy() {
     picture::forget();

@@ -203,7 +203,7 @@ impl Gm<'_> {
         let id = DecisionId { realm, serial: *serial };
         let answer = known.map(Answer::Chose);
         let decision = Decision { id, question: question.into(), subject, choices, form, answer };
-        let presumed = self.rules.mechanics.active().find_map(|it| it.presume(self.rules, &self.state, &decision));
+        let presumed = self.rules.mechanics.find(|it| it.presume(self.rules, &self.state, &decision));
         self.state.decisions.push(decision);
         if let Some(choice) = presumed {
             // It is refused if the order has answered already.
@@ -323,7 +323,7 @@ impl Gm<'_> {
             Handover::Founding | Handover::Inheritance | Handover::Fall | Handover::Gift | Handover::Edit => {}
         }
         if let (Some(by), Handover::Conquest | Handover::Raid) = (owner, cause) {
-            self.rules.mechanics.active().for_each(|mechanic| mechanic.conquered(self, at, by, from));
+            self.rules.mechanics.each(|mechanic| mechanic.conquered(self, at, by, from));
         }
     }
 

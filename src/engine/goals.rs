@@ -55,7 +55,9 @@ pub fn step_toward(rules: &Rules, view: &View, sheet: &Sheet, force: &Force, goa
         let crossing = routes::foresee(rules, view, None, from, to).map_or(0, |_| CROSSING);
         STEP + crossing + if to != goal && is_contested(rules, view, to) { ENEMY } else { 0 }
     };
-    let back = dijkstra_all(&goal, |&to| rules.map.land_neighbours(to).map(move |from| (from, toll(from, to))));
+    // A peace without passage shuts a way for good.
+    let ways_in = |to| rules.map.land_neighbours(to).filter(move |_| !view.is_kept_out(to));
+    let back = dijkstra_all(&goal, |&to| ways_in(to).map(move |from| (from, toll(from, to))));
     let left = |at| if at == goal { Some(0) } else { back.get(&at).map(|&(_, cost)| cost) };
     let start = left(here)?;
     let rank = |order: Order| {

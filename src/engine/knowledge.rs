@@ -72,11 +72,11 @@ pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> Seen {
     for friend in world.realm_ids().filter(|&other| world.grants(other, realm, Bond::Sight)) {
         world.lands_of(friend).for_each(|(at, _)| seen.add_round(rules, at));
         world.forces_of(friend).filter_map(Force::at).for_each(|at| seen.add_round(rules, at));
-        for mechanic in rules.mechanics.active() {
-            mechanic.watches(rules, state, friend).into_iter().for_each(|at| seen.add(at));
-            for lookout in mechanic.lookouts(state, friend) {
-                rules.map.neighbours(lookout).for_each(|at| seen.add_round(rules, at));
-            }
+        for at in rules.mechanics.gather(|mechanic| mechanic.watches(rules, state, friend)) {
+            seen.add(at);
+        }
+        for lookout in rules.mechanics.gather(|mechanic| mechanic.lookouts(state, friend)) {
+            rules.map.neighbours(lookout).for_each(|at| seen.add_round(rules, at));
         }
     }
     seen

@@ -162,7 +162,7 @@ pub fn offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
     let mut offers = Vec::with_capacity(24);
     if force.at().is_some() {
         offers.push(Offer::new(Order::default(), Gist::Wait));
-        rules.mechanics.active().for_each(|mechanic| mechanic.offer(rules, view, force, &mut offers));
+        rules.mechanics.each(|mechanic| mechanic.offer(rules, view, force, &mut offers));
         let barred = |order: Order| {
             force.id.is_banner() && order.to.into_iter().chain(order.path()).any(|at| view.is_closed(at))
         };
@@ -185,11 +185,11 @@ pub fn decrees(rules: &Rules, view: &View) -> Vec<Decree> {
     let free = |Parts { force, target, .. }| {
         !force.is_some_and(frozen) && !matches!(target, Some(Target::Force(it)) if frozen(it))
     };
-    rules.mechanics.active().flat_map(|mechanic| mechanic.decrees(rules, view)).filter(|it| free(it.parts())).collect()
+    rules.mechanics.gather(|mechanic| mechanic.decrees(rules, view)).into_iter().filter(|it| free(it.parts())).collect()
 }
 
 pub fn price(rules: &Rules, view: &View, line: Instruction) -> u32 {
-    rules.mechanics.active().map(|mechanic| mechanic.price(rules, view, line)).fold(0, u32::saturating_add)
+    rules.mechanics.sum(|mechanic| mechanic.price(rules, view, line))
 }
 
 pub fn cost(rules: &Rules, view: &View, sheet: &Sheet) -> u32 {
@@ -204,7 +204,7 @@ pub fn left(rules: &Rules, view: &View, sheet: &Sheet) -> u32 {
 /// Why a sheet is refused, if it is.
 pub fn objection(rules: &Rules, view: &View, sheet: &Sheet) -> Option<Objection> {
     let (cost, balance) = (cost(rules, view, sheet), view.purse.balance);
-    let broken = rules.mechanics.active().find_map(|mechanic| mechanic.objection(rules, view, sheet));
+    let broken = rules.mechanics.find(|mechanic| mechanic.objection(rules, view, sheet));
     broken.or((cost > balance).then_some(Objection::TooDear { cost, balance }))
 }
 
@@ -221,5 +221,5 @@ pub fn admits(rules: &Rules, view: &View, sheet: &Sheet, line: Instruction) -> b
 }
 
 pub fn warnings(rules: &Rules, view: &View, sheet: &Sheet) -> Vec<Warning> {
-    rules.mechanics.active().flat_map(|mechanic| mechanic.warnings(view, sheet)).collect()
+    rules.mechanics.gather(|mechanic| mechanic.warnings(view, sheet))
 }

@@ -33,12 +33,12 @@ pub struct Account {
 }
 
 pub(super) fn fight(gm: &mut Gm, battle: &Battle) -> Verdict {
-    if let Some(verdict) = gm.rules.mechanics.active().find_map(|mechanic| mechanic.ruling(gm, battle)) {
+    if let Some(verdict) = gm.rules.mechanics.find(|mechanic| mechanic.ruling(gm, battle)) {
         return verdict;
     }
     // A raid has no forces for another method to count.
-    if let Some(verdict) =
-        gm.rules.mechanics.active().filter(|_| battle.is_on_the_map()).find_map(|mechanic| mechanic.fight(gm, battle))
+    if battle.is_on_the_map()
+        && let Some(verdict) = gm.rules.mechanics.find(|mechanic| mechanic.fight(gm, battle))
     {
         return verdict;
     }

@@ -204,6 +204,11 @@ impl State {
         }
     }
 
+    /// The turn whose count comes next. While the questions that open a turn wait, `turn` is still the one before.
+    pub fn uncounted_turn(&self) -> u32 {
+        self.turn + u32::from(matches!(self.stage, Stage::Setup | Stage::Open))
+    }
+
     pub fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
         self.decisions.iter().filter(|decision| decision.answer.is_none())
     }

@@ -150,7 +150,7 @@ pub fn advance(rules: &Rules, state: State, input: &Input, dice: &dyn Dice) -> R
         Input::Roster(force, ref units) => roster::set(&mut gm, force, units)?,
         Input::Name(force, ref name) => roster::rename(&mut gm, force, name)?,
     }
-    rules.mechanics.active().try_for_each(|mechanic| mechanic.receive(&mut gm, input))?;
+    rules.mechanics.find(|mechanic| mechanic.receive(&mut gm, input).err()).map_or(Ok(()), Err)?;
     // An answer or a result moves nothing until the last is in, so nobody has anything new to remember.
     let unmoved =
         matches!(input, Input::Answer(..) | Input::Report(..) | Input::Scored(..) | Input::Quick(_)) && gm.waits();
@@ -187,7 +187,7 @@ impl<'a> Gm<'a> {
     }
 
     fn next_stage(&self) -> Stage {
-        let unusual = self.rules.mechanics.active().find_map(|mechanic| mechanic.next_stage(self.rules, &self.state));
+        let unusual = self.rules.mechanics.find(|mechanic| mechanic.next_stage(self.rules, &self.state));
         unusual.unwrap_or_else(|| self.usual_next_stage())
     }
 
@@ -242,9 +242,7 @@ impl<'a> Gm<'a> {
     }
 
     fn plan(&mut self) {
-        for mechanic in self.rules.mechanics.active() {
-            mechanic.plan(self.state.stage, self);
-        }
+        self.rules.mechanics.each(|mechanic| mechanic.plan(self.state.stage, self));
     }
 
     fn new_turn(&mut self) {
@@ -293,7 +291,7 @@ impl<'a> Gm<'a> {
     /// Orders were checked when given, but an option, a treaty or the purse may have changed since. All that stands
     /// is paid for now.
     fn take_sheet(&mut self, realm: RealmId, given: &Sheet) {
-        let (rules, view) = (self.rules, View::of(self.rules, &self.state, Some(realm)));
+        let (rules, view) = (self.rules, View::for_checks(self.rules, &self.state, Some(realm)));
         let open = if given.decrees.is_empty() { Vec::new() } else { offers::decrees(rules, &view) };
         let (mut sheet, sound) = (Sheet::default(), offers::objection(rules, &view, given).is_none());
         for line in given.lines() {
@@ -405,14 +403,13 @@ impl<'a> Gm<'a> {
         for (battle, before) in battles.iter_mut().zip(&self.state.battles) {
             for side in &mut battle.sides {
                 let mut points = self.fielded(side);
-                let mechanics = self.rules.mechanics.active();
-                points.extend(mechanics.filter_map(|m| m.battle_points(self.rules, &self.state, before, side)));
+                points.extend(self.rules.mechanics.gather(|m| m.battle_points(self.rules, &self.state, before, side)));
                 side.points.splice(..0, points);
                 side.points.extend(self.growth(side.total()).filter(|_| before.forces().next().is_some()));
             }
         }
         self.state.battles = battles;
-        if !self.rules.mechanics.active().any(|mechanic| mechanic.arrange_battles(self)) {
+        if !self.rules.mechanics.any(|mechanic| mechanic.arrange_battles(self)) {
             self.proclaim_battles(&BTreeSet::new());
         }
     }

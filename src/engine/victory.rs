@@ -7,6 +7,7 @@ use super::events::Fact;
 use super::games::TeamScore;
 use super::gm::Gm;
 use super::ids::{RealmId, TeamId};
+use super::mechanics::Mechanic;
 use super::points::share;
 use super::rulebook::Rules;
 use super::state::{State, Victory};
@@ -20,10 +21,10 @@ pub(super) fn score(rules: &Rules, state: &State, realm: RealmId, lands: &[Land]
         None => rules.worth(at).unwrap_or(1),
     };
     let owned = rules.map.ids().zip(lands).filter(|(_, land)| land.owner == Some(realm));
-    let own_way = rules.mechanics.active().find_map(|mechanic| mechanic.land_score(rules, state, realm, lands));
+    let own_way = rules.mechanics.find(|mechanic| mechanic.land_score(rules, state, realm, lands));
     let for_land = own_way.unwrap_or_else(|| owned.map(worth).sum());
-    let earned = rules.mechanics.active().map(|mechanic| mechanic.score(rules, state, realm));
-    earned.fold(for_land, u32::saturating_add).saturating_add_signed(state.games.board.of(realm).awards)
+    let earned = rules.mechanics.sum(|mechanic| mechanic.score(rules, state, realm));
+    earned.saturating_add(for_land).saturating_add_signed(state.games.board.of(realm).awards)
 }
 
 /// What a team's realms score, with what it has earned as a whole.
@@ -35,14 +36,14 @@ pub(super) fn team_score(rules: &Rules, state: &State, team: TeamId, lands: &[La
         TeamScore::Sum => sum,
         TeamScore::Scaled => share(sum, (0..rules.teams.len()).map(size).max().unwrap_or(0), members.len() as u32),
     };
-    let earned = rules.mechanics.active().map(|mechanic| mechanic.team_score(rules, state, team));
+    let earned = rules.mechanics.sum(|mechanic| mechanic.team_score(rules, state, team));
     let awards = state.games.board.team_awards.get(&team).copied().unwrap_or(0);
-    earned.fold(of_members, u32::saturating_add).saturating_add_signed(awards)
+    earned.saturating_add(of_members).saturating_add_signed(awards)
 }
 
 /// Ends the campaign, if a rule names winners or the last turn is over.
 pub(super) fn declare(gm: &mut Gm) {
-    if gm.rules.mechanics.active().any(|mechanic| mechanic.delays_victory(&gm.state)) {
+    if gm.rules.mechanics.any(|mechanic| mechanic.delays_victory(&gm.state)) {
         return;
     }
     gm.state.victory = by_rule(gm).or_else(|| gm.rules.is_last_turn(gm.state.turn).then(|| by_count(gm)));
@@ -59,8 +60,8 @@ pub(super) fn declare(gm: &mut Gm) {
 
 /// If several mechanics name winners, the last of them to act decides.
 fn by_rule(gm: &mut Gm) -> Option<Victory> {
-    let answers = gm.rules.mechanics.active().map(|mechanic| mechanic.winners(gm.rules, &gm.state));
-    let claims = answers.filter(|claims| !claims.is_empty()).last()?;
+    let claims = |mechanic: &dyn Mechanic| Some(mechanic.winners(gm.rules, &gm.state)).filter(|it| !it.is_empty());
+    let claims = gm.rules.mechanics.gather(claims).pop()?;
     let winners = gm.pick("victor", Subject::default(), &Vec::from_iter(&claims))?.clone();
     Some(Victory { winners, conquest: true })
 }
@@ -75,7 +76,7 @@ fn by_count(gm: &mut Gm) -> Victory {
             Some(team) => (team_score(rules, state, team, &world.lands), world.members(team)),
             None => (score(rules, state, camp[0], &world.lands), camp.clone()),
         };
-        let ties: Vec<_> = rules.mechanics.active().flat_map(|it| it.tie_breaks(rules, state, &members)).collect();
+        let ties = rules.mechanics.gather(|it| it.tie_breaks(rules, state, &members));
         (camp[0], Reverse((score, ties, state.games.board.tie_break(rules, &members), settlements)))
     };
     let ranked: Vec<_> = world.camps().into_iter().map(rank).collect();

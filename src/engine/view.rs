@@ -142,8 +142,18 @@ pub struct Brief {
 
 impl View {
     pub fn of(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
-        let world = &state.world;
-        let fog = if state.stage == Stage::Over { Fog::Open } else { rules.fog };
+        let mut view = Self::unscored(rules, state, realm);
+        view.add_scores(rules, state);
+        view
+    }
+
+    /// For the engine's own checks. Scores are slow to count, so they are left out unless a club's own rule reads them.
+    pub(super) fn for_checks(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
+        if rules.own.reads_scores { Self::of(rules, state, realm) } else { Self::unscored(rules, state, realm) }
+    }
+
+    fn unscored(rules: &Rules, state: &State, realm: Option<RealmId>) -> Self {
+        let (world, fog) = (&state.world, fog_now(rules, state));
         let waiting: Vec<_> = state.waiting_battles().map(|battle| BattleView::of(rules, battle, realm, fog)).collect();
         let mut view = Self {
             realm,
@@ -231,7 +241,7 @@ impl View {
             self.forces.push(OwnForce { force: force.clone(), strength: rules.strength(state, force.id), carrying });
         }
         if !state.world[realm].out {
-            rules.mechanics.active().for_each(|mechanic| mechanic.reveal(rules, state, realm, &mut self.notes));
+            rules.mechanics.each(|mechanic| mechanic.reveal(rules, state, realm, &mut self.notes));
         }
     }
 
@@ -267,12 +277,19 @@ impl View {
                 known.settlement = land.settlement.filter(public).or(known.settlement);
             }
         }
+        for ((team, name), colour) in (0..).map(TeamId).zip(&rules.teams).zip(teams::team_colours(&rules.teams)) {
+            let members = state.world.members(team);
+            self.teams.push(TeamStanding { name: name.clone(), colour, members, score: None });
+        }
+    }
+
+    fn add_scores(&mut self, rules: &Rules, state: &State) {
         for (id, standing) in state.world.realm_ids().zip(&mut self.realms) {
             standing.score = standing.lands.map(|_| victory::score(rules, state, id, &self.lands));
         }
-        for ((team, name), colour) in (0..).map(TeamId).zip(&rules.teams).zip(teams::team_colours(&rules.teams)) {
-            let score = (fog != Fog::Blind).then(|| victory::team_score(rules, state, team, &self.lands));
-            self.teams.push(TeamStanding { name: name.clone(), colour, members: state.world.members(team), score });
+        let is_public = fog_now(rules, state) != Fog::Blind;
+        for (id, team) in (0..).map(TeamId).zip(&mut self.teams) {
+            team.score = is_public.then(|| victory::team_score(rules, state, id, &self.lands));
         }
     }
 
@@ -336,6 +353,11 @@ impl View {
     pub fn open_battles(&self) -> impl Iterator<Item = &BattleView> {
         self.battles.iter().filter(|battle| battle.outcome.is_none())
     }
+}
+
+/// The fog lifts when the campaign ends.
+fn fog_now(rules: &Rules, state: &State) -> Fog {
+    if state.stage == Stage::Over { Fog::Open } else { rules.fog }
 }
 
 impl Index<TerritoryId> for View {

@@ -241,7 +241,7 @@ impl Voice<'_> {
                 )
             }
             Warning::AllyThere { force, at } => {
-                format!("{} will not move unless your ally's banner leaves {}.", self.force(force), self.place(at))
+                format!("{} will not move unless your friend's banner leaves {}.", self.force(force), self.place(at))
             }
             Warning::LiftsSiege { force, at } => {
                 format!("{} gives up the siege of {}.", self.force(force), self.place(at))

@@ -121,8 +121,17 @@ pub struct Listing {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        let lists = [self.steps.len(), self.drafts.len(), self.letters.len(), self.posts.len(), self.unpark.len()];
-        lists == [0; 5] && !self.restarts && self.charter.is_none() && self.park.is_none() && self.undo_from.is_none()
+        self.drafts.is_empty() && self.is_only_orders()
+    }
+
+    pub fn is_only_orders(&self) -> bool {
+        let lists = [self.steps.len(), self.letters.len(), self.posts.len(), self.unpark.len(), self.forward.len()];
+        lists == [0; 5]
+            && !self.resumes
+            && !self.restarts
+            && self.charter.is_none()
+            && self.park.is_none()
+            && self.undo_from.is_none()
     }
 }
 

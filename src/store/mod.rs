@@ -12,16 +12,18 @@ mod removal;
 mod steps;
 mod stories;
 
+use std::ffi::c_int;
 use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
+use libsqlite3_sys::{SQLITE_DBCONFIG_ENABLE_QPSG, sqlite3_db_config};
 use sha2::{Digest, Sha384};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Sqlite, SqlitePool, Transaction};
+use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction};
 
 pub use self::archive::{Letter, Report};
 pub use self::backup::{Restoration, back_up, inspect};
@@ -57,6 +59,16 @@ pub fn is_disk_fault(error: &anyhow::Error) -> bool {
     code().is_some_and(|extended| {
         matches!(extended & 0xff, BUSY | READ_ONLY | IO_ERROR | CORRUPT | FULL | NOT_A_DATABASE)
     })
+}
+
+/// Stops SQLite from planning a statement afresh whenever a parameter changes, which is a tenth of a command's cost.
+/// No pragma has this setting.
+async fn keep_plans(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    let mut handle = connection.lock_handle().await?;
+    let (database, unwanted) = (handle.as_raw_handle().as_ptr(), std::ptr::null_mut::<c_int>());
+    // SAFETY: the handle is open and locked, and this option takes an `int` and an `int *` that may be null.
+    unsafe { sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_QPSG, 1 as c_int, unwanted) };
+    Ok(())
 }
 
 /// A migration's checksum covers its line endings, which a checkout on Windows may have changed.
@@ -104,7 +116,9 @@ impl Store {
         let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
         // Otherwise every request of a rush would log its wait.
         let pool = || SqlitePoolOptions::new().acquire_slow_threshold(Duration::MAX);
-        let pool = |size| pool().max_connections(size).test_before_acquire(false);
+        let pool = |size| {
+            pool().max_connections(size).test_before_acquire(false).after_connect(|it, _| Box::pin(keep_plans(it)))
+        };
         let writer = pool(1).connect_with(options.clone()).await;
         let writer = writer.with_context(|| format!("cannot open {shown}; if it is damaged, restore a backup"))?;
         if lock.is_none() {

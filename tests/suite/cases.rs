@@ -47,7 +47,9 @@ test_listing::each_case!(crate::cases::passes);
 fn passes(path: &Path) {
     let failed = |case: Case| {
         (0..4).find_map(|seed| match case.play(seed) {
-            Ok(report) if report.met == 0 => Some(vec![Fault { line: None, text: "it expects nothing".into() }]),
+            Ok(report) if report.met == 0 && report.failures.is_empty() => {
+                Some(vec![Fault { line: None, text: "it expects nothing".into() }])
+            }
             Ok(report) => Some(report.failures).filter(|failures| !failures.is_empty()),
             Err(faults) => Some(faults),
         })

@@ -3,12 +3,15 @@
 //!
 //! `WARCOUNCIL_RELEASE=1 cargo test released` makes the folder for this version, if there is none.
 //!
-//! `tests/released/0.1.0-shapes` adds a sample of every stored shape, which the modules below read.
+//! Each release also has a sample of every stored shape, which the modules below read. Those of 0.1.0 are in a folder of
+//! their own, `0.1.0-shapes`.
 
 mod databases;
 mod documents;
+mod samples;
 mod shapes;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +36,8 @@ const ORGANISER: u64 = 1;
 /// The user in the first seat. The others follow.
 const PLAYER: u64 = 10;
 const PLAYERS: u64 = 4;
+/// Between them they use counters, places, actions, teams and armies.
+const EXAMPLES_KEPT: [&str; 3] = ["border-princes", "sector-influence", "monthly-war"];
 const LETTER: &str = "Meet me at the ford";
 
 /// A bot without Discord, in which each campaign has the server and channel of its own number.
@@ -177,6 +182,13 @@ fn harvest(name: &str) -> Value {
     serde_json::from_slice(&unpack(name)).unwrap()
 }
 
+/// The oldest release's first.
+fn of_each_release(name: &str) -> Vec<Value> {
+    let releases = harvested("..").read_dir().unwrap().map(|release| release.unwrap().path().join(name));
+    let files = BTreeSet::from_iter(releases.filter(|file| file.exists()));
+    files.iter().map(|file| harvest(file.to_str().unwrap())).collect()
+}
+
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
@@ -185,7 +197,10 @@ async fn store_this_release(folder: &Path) {
     let scratch = tempfile::tempdir().unwrap();
     let (desk, mut id) = (Desk::open(scratch.path()).await, 1);
     std::fs::create_dir_all(folder).unwrap();
-    for (rulebook, _) in BUILT_IN {
+    samples::store(folder);
+    // `open-war` sets no battles.
+    let wanted = |name: &&str| *name != "open-war";
+    for rulebook in BUILT_IN.map(|(name, _)| name).into_iter().filter(wanted).chain(EXAMPLES_KEPT) {
         while !desk.march_to_battle(id, rulebook).await {
             desk.service.erase(CampaignId(id)).await.unwrap();
             id += 1;

@@ -156,6 +156,10 @@ impl Deadlines {
         self.reopened_until = None;
         if let Some(week) = self.week(timetable) {
             self.orders = None;
+            if timetable.is_free_play {
+                self.battles = Some(now + PATIENCE);
+                return;
+            }
             return self.meet(timetable, week.date, now);
         }
         // The scheduler's moment of delay must not add up from turn to turn.

@@ -14,7 +14,7 @@ impl Campaign {
         if let Some(left) = self.progress.deadlines.turns_left(&self.setup.timetable, phase, self.now) {
             // Players give their orders knowing whether a turn is the last, and a finale is paired as they close.
             let too_late = phase != Phase::Orders && planned != Some(turn);
-            let last = (turn + left.max(too_late.into())).max(self.progress.reached);
+            let last = (turn + left.max(too_late.into())).max(self.earliest_last_turn());
             self.setup.variant.last_turn = Some(last);
             if self.setup.status == Status::Running && planned != Some(last) {
                 self.notice(CalendarNotice::LastTurnMoved { was: planned, last });
@@ -23,8 +23,12 @@ impl Campaign {
         self.adopt_settings();
     }
 
+    pub fn earliest_last_turn(&self) -> u32 {
+        self.progress.reached.max(self.state.uncounted_turn())
+    }
+
     pub fn make_this_turn_the_last(&mut self) {
-        self.progress.variant.last_turn = Some(self.state.turn.max(1));
+        self.progress.variant.last_turn = Some(self.state.uncounted_turn());
         self.reread_rules();
     }
 }

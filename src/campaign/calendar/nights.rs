@@ -142,7 +142,8 @@ impl Campaign {
         let event = |(week, night): (Week, Night)| {
             let (title, about) = match night {
                 Night::Turn(turn) => {
-                    words::night_of_turn(turn, setup.variant.last_turn, week.orders, setup.timetable.zone)
+                    let orders = (!setup.timetable.is_free_play).then_some(week.orders);
+                    words::night_of_turn(turn, setup.variant.last_turn, orders, setup.timetable.zone)
                 }
                 Night::Meeting => meetings::event(),
                 Night::Skipped => return None,

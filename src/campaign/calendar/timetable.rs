@@ -29,6 +29,9 @@ pub struct Timetable {
     /// A digest of the scheduled events that Discord was last owed.
     #[serde(default)]
     pub(super) events_given: Option<u32>,
+    /// No turn sets any games, so each stays open until its night has been played. It follows from the rules.
+    #[serde(skip)]
+    pub is_free_play: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +62,7 @@ impl Timetable {
             moved,
             pause,
             events_given,
+            is_free_play: false,
         }
     }
 
@@ -153,8 +157,9 @@ impl Timetable {
     fn week_at(&self, usual: NaiveDateTime) -> Option<Week> {
         let start = self.moved.get(&usual.date()).copied().unwrap_or(usual);
         let at = |date: Option<NaiveDate>| self.zone.moment(date?, start.time());
+        let (games, results) = (at(Some(start.date()))?, at(start.date().succ_opt())?);
         let orders = at(start.date().checked_sub_days(Days::new(DAYS_BEFORE_THE_NIGHT)))?;
-        Some(Week { date: usual.date(), orders, games: at(Some(start.date()))?, results: at(start.date().succ_opt())? })
+        Some(Week { date: usual.date(), orders: if self.is_free_play { results } else { orders }, games, results })
     }
 
     fn usual_start(&self, date: NaiveDate) -> Option<NaiveDateTime> {

@@ -238,9 +238,11 @@ impl Campaign {
     pub fn put_off_the_end_for_side_games(&mut self) -> bool {
         let phase = self.phase();
         let ends = self.rules.is_last_turn(self.state.turn) && (phase == Phase::Battles || !self.rules.sets_games());
-        if !ends || self.progress.deadlines.end_put_off || !self.refer_reported_games(|it| !it.stands_unanswered()) {
+        let would_lapse = |game: &PendingGame| game.claim.is_some() && !game.stands_unanswered();
+        if !ends || self.progress.deadlines.end_put_off || !self.setup.side_games.open.values().any(would_lapse) {
             return false;
         }
+        self.refer_reported_games(would_lapse);
         let (deadlines, timetable) = (&mut self.progress.deadlines, &self.setup.timetable);
         let until = timetable.time(self.now) + timetable.share(2, PATIENCE);
         deadlines.move_to(timetable, phase, until, self.now);

@@ -133,7 +133,7 @@ impl Campaign {
             return Ok(reply);
         }
         self.proclaim(user, ClosingNotice::Ended);
-        (self.setup.variant.last_turn, self.setup.timetable.ends) = (Some(self.state.turn.max(1)), None);
+        (self.setup.variant.last_turn, self.setup.timetable.ends) = (Some(self.state.uncounted_turn()), None);
         self.progress.fixtures.values_mut().for_each(|fixture| fixture.not_before = None);
         self.make_this_turn_the_last();
         while self.phase() != Phase::Over {

@@ -54,7 +54,7 @@ pub const SETTINGS: &[Setting] = &[
     club_switch!("quick-start", quick_start, words::QUICK_START, |it| is_lobby(it) && has_forces(it)),
     club_figure!("games-each", games_each, 10, words::GAMES_EACH, sets_games),
     club_figure!("waits", waits, 10, words::WAITS, |it| it.rules.club.games_each > 0),
-    club_switch!("few-questions", few_questions, words::FEW_QUESTIONS, has_forces),
+    club_switch!("few-questions", few_questions, words::FEW_QUESTIONS, sets_games),
     club_switch!("raids", raids, words::RAIDS, sets_games),
     club_figure!("raid-prizes", raid_prizes, 10, words::RAID_PRIZES, |it| it.rules.club.raids),
     club_switch!("assaults", assaults, words::ASSAULTS, |it| it.rules.mechanics.provides(Feature::Sieges)),

@@ -66,6 +66,9 @@ impl Campaign {
                 .filter(|&(name, table)| table.when.is_some() && rules.book.tables.get(name) != Some(table));
             fixed.extend(altered.map(|(name, _)| words::table_must_stay(name)));
         }
+        let dropped =
+            self.state.mechanics.own.waiting_rules().into_iter().filter(|name| rules.own.rule(name).is_none());
+        fixed.extend(dropped.map(words::rule_must_stay));
         if !fixed.is_empty() {
             return refuse(RulesRefusal::FixedInPlay(fixed));
         } else if in_play && !rehearsal::goes_on(&rules, &self.state) {

@@ -243,13 +243,13 @@ impl Campaign {
         self.setup.variant.sizes.retain(|_| !book.mechanics.provides(Feature::CountedUnits));
         self.setup.variant.options.retain(|name| book.options.contains_key(name));
         self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.setup.variant);
-        self.adopt_theme();
+        self.fit_to_rules();
         self.save_charter();
         Ok(())
     }
 
     fn set_turns(&mut self, typed: &str) -> Result<(), Refused> {
-        let (turns, now) = (within("turns", whole(typed)?, 0..=lobby::MOST_TURNS)?, self.progress.reached);
+        let (turns, now) = (within("turns", whole(typed)?, 0..=lobby::MOST_TURNS)?, self.earliest_last_turn());
         if turns != 0 && turns < now {
             return refuse(SettingRefusal::TurnPassed(now));
         }

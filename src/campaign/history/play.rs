@@ -29,7 +29,7 @@ impl Campaign {
         self.state.turn = 0;
         let mut events = self.keep(None, step);
         self.progress.reached = self.state.turn;
-        events.extend(self.run_on(false).unwrap_or_default());
+        events.extend(self.run_on(false, u32::MAX).unwrap_or_default());
         self.publish_start(&events, notes);
     }
 
@@ -49,7 +49,9 @@ impl Campaign {
         for input in inputs {
             events.extend(self.step(input)?);
         }
-        events.extend(self.run_on(too_late)?);
+        // Where a turn is nothing but its side games, the next turn's are done again only after this one's gazette.
+        let last = if self.rules.has_orders() { u32::MAX } else { turn };
+        events.extend(self.run_on(too_late, last)?);
         adjust(self);
         self.publish(&before, &events);
         self.drop_missed_replays();
@@ -57,6 +59,9 @@ impl Campaign {
             self.withdraw_impossible_orders();
         }
         self.progress.reached = self.progress.reached.max(self.state.turn);
+        if self.state.turn > last && !self.progress.replays.is_empty() {
+            events.extend(self.apply([])?);
+        }
         Ok(events)
     }
 
@@ -67,6 +72,7 @@ impl Campaign {
 
     /// With `hurry`, the rest of the turn is played out too, and nobody is sent a brief or a question.
     pub fn close_phase_then(&mut self, hurry: bool) -> Result<(), Refused> {
+        self.bring_forward_replays()?;
         self.finish_side_games()?;
         let closed: Vec<_> = self.state.open_battles().map(|battle| battle.id).collect();
         let inputs = match self.phase() {
@@ -149,14 +155,16 @@ impl Campaign {
         Input::Close(sheets)
     }
 
-    fn run_on(&mut self, too_late: bool) -> Result<Vec<Event>, Refused> {
+    fn run_on(&mut self, too_late: bool, last_replayed: u32) -> Result<Vec<Event>, Refused> {
         let mut events = Vec::new();
         let expiry = |campaign: &Self| match campaign.phase() {
             Phase::Decisions => Some(Input::Expire),
             _ => campaign.state.open_battles().find_map(|battle| campaign.unplayed(battle.id)),
         };
-        while let Some(input) =
-            self.next_replay().or_else(|| self.automatic_input()).or_else(|| too_late.then(|| expiry(self)).flatten())
+        while let Some(input) = self
+            .next_replay(last_replayed)
+            .or_else(|| self.automatic_input())
+            .or_else(|| too_late.then(|| expiry(self)).flatten())
         {
             events.extend(self.step(input)?);
         }
@@ -212,6 +220,7 @@ impl Campaign {
             self.keep_present_state();
         }
         let turn = self.state.turn;
+        let raids: Vec<_> = self.state.open_battles().filter(|it| !it.is_on_the_map()).map(|it| it.at).collect();
         let events = self.keep(Some(&input), step);
         // Playing a turn again never moves the last one.
         if self.state.turn > self.progress.reached {
@@ -220,7 +229,7 @@ impl Campaign {
         } else if self.state.turn != turn {
             self.adopt_settings();
         }
-        self.follow_goals(turn, &input, &events);
+        self.follow_goals(turn, &input, &events, &raids);
         Ok(events)
     }
 

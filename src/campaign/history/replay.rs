@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::past::{PastStep, battle_of};
 use crate::campaign::Campaign;
+use crate::campaign::request::Refused;
 use crate::campaign::stored::progress::Fixture;
 use crate::engine::battle::Battle;
 use crate::engine::club::ClubInput;
 use crate::engine::decisions::{Choice, Decision};
-use crate::engine::games::GamesInput;
+use crate::engine::games::{GamesInput, Report};
 use crate::engine::ids::{BattleId, RealmId, TerritoryId};
 use crate::engine::state::{Phase, State};
 use crate::engine::turn::Input;
+use crate::present::campaign::games::side_games::SideGameNotice;
 use crate::present::campaign::history::{self as words, Deed, HistoryNotice};
 use crate::present::message::Message;
 
@@ -140,8 +142,8 @@ impl Replay {
 }
 
 impl Campaign {
-    /// Takes the first act whose moment has come, and that the engine accepts.
-    pub(super) fn next_replay(&mut self) -> Option<Input> {
+    /// Takes the first act of a turn up to `last` whose moment has come, and that the engine accepts.
+    pub(super) fn next_replay(&mut self, last: u32) -> Option<Input> {
         let (state, progress) = (&self.state, &mut self.progress);
         progress.replays.retain(|replay| match &replay.act {
             Act::Reports(meeting, fixture) if replay.turn == state.turn => {
@@ -150,14 +152,44 @@ impl Campaign {
             _ => true,
         });
         loop {
-            let mut replays = self.progress.replays.iter().enumerate();
+            let mut replays = self.progress.replays.iter().enumerate().filter(|(_, replay)| replay.turn <= last);
             let (index, input) = replays.find_map(|(index, replay)| Some((index, replay.input(&self.state)?)))?;
             let replay = self.progress.replays.remove(index);
             if self.try_step(&input).is_ok() {
                 return Some(input);
+            } else if let Some(placeless) = self.without_its_place(&input) {
+                return Some(placeless);
             }
             self.name_lost(replay);
         }
+    }
+
+    /// A side game whose place is no longer at stake still counts, for its points.
+    fn without_its_place(&mut self, input: &Input) -> Option<Input> {
+        let Input::Games(game) = input else { return None };
+        let (at, placeless) = match *game {
+            GamesInput::Play(ref report) => (report.place?, GamesInput::Play(Report { place: None, ..report.clone() })),
+            GamesInput::Dice { by, against, place } => (place?, GamesInput::Dice { by, against, place: None }),
+            _ => return None,
+        };
+        let placeless = Some(Input::Games(placeless)).filter(|it| self.try_step(it).is_ok())?;
+        self.notice(SideGameNotice::PlaceGone(self.viewer(None).voice().place(at)));
+        Some(placeless)
+    }
+
+    /// Side games and awards that a rewind kept for a later turn count now, if this turn is the last.
+    pub(in crate::campaign) fn bring_forward_replays(&mut self) -> Result<(), Refused> {
+        let turn = self.state.turn;
+        let is_stranded = |replay: &Replay| replay.stands_alone() && replay.turn > turn;
+        if !self.rules.is_last_turn(turn) || !self.progress.replays.iter().any(is_stranded) {
+            return Ok(());
+        }
+        for replay in self.progress.replays.iter_mut().filter(|replay| is_stranded(replay)) {
+            if let Act::WithOrders(input) | Act::AtOnce(input) = replay.act.clone() {
+                *replay = Replay { turn, act: Act::AtOnce(input) };
+            }
+        }
+        self.apply([]).map(drop)
     }
 
     pub(super) fn drop_missed_replays(&mut self) {

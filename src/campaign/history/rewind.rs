@@ -42,7 +42,9 @@ impl Campaign {
         let past = archive.past()?;
         let steps = public_steps(&past);
         let named = steps.iter().find(|(start, _)| Some(past[*start].id) == to);
-        let Some(&(start, _)) = named.or(steps.last()) else { return refuse(HistoryRefusal::NothingToUndo) };
+        // An organiser's own side game does not stand between them and the steps before it.
+        let newest = steps.iter().rfind(|(start, _)| self.may_undo_side_game(user, chosen(&past[*start..])).is_ok());
+        let Some(&(start, _)) = named.or(newest).or(steps.last()) else { return refuse(HistoryRefusal::NothingToUndo) };
         let undone = &past[start..];
         self.may_undo(user, undone, |_| true)?;
         self.may_undo_side_game(user, chosen(undone))?;

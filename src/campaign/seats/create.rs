@@ -123,6 +123,7 @@ impl Campaign {
         let (drafts, later_drafts, letters, found) = Default::default();
         let mut campaign =
             Self { id, revision: 0, setup, progress, found, rules, state, drafts, later_drafts, letters, now, changes };
+        campaign.fit_to_rules();
         // A list of nights sets the number of turns, unless the organiser did.
         campaign.setup.timetable.ends.take_if(|_| options.turns.is_some());
         campaign.plan_the_end();

@@ -88,7 +88,10 @@ pub fn decode<T: Document>(text: &str) -> Result<T> {
         version: u32,
     }
     let damaged = |error: serde_json::Error| anyhow!("the stored {} is damaged at column {}", T::NAME, error.column());
-    let stated = text.starts_with('{').then(|| serde_json::from_str::<Versioned>(text).ok()).flatten();
+    // Most documents state no version, and a search is much quicker than a parse.
+    let stated = (text.starts_with('{') && text.contains("\"version\""))
+        .then(|| serde_json::from_str::<Versioned>(text).ok())
+        .flatten();
     let version = stated.map_or(1, |it| it.version.max(1));
     ensure!(version <= T::VERSION, "the stored {} is from a newer warcouncil; upgrade to open it", T::NAME);
     if version == T::VERSION {

@@ -70,7 +70,7 @@ impl Campaign {
             later_drafts,
             now,
         };
-        campaign.adopt_theme();
+        campaign.fit_to_rules();
         Ok(campaign)
     }
 
@@ -109,7 +109,13 @@ impl Campaign {
     /// Brings the rules into line with the settings in force.
     pub fn reread_rules(&mut self) {
         self.rules = Rules::new(self.rules.book.clone(), std::mem::take(&mut self.rules.map), &self.progress.variant);
+        self.fit_to_rules();
+    }
+
+    /// Works out all that follows from the rules, and is not stored.
+    pub fn fit_to_rules(&mut self) {
         self.adopt_theme();
+        self.setup.timetable.is_free_play = !self.rules.sets_games() && self.setup.timetable.meeting_days().is_none();
     }
 
     /// Less any order that a rewind, an edit or a change of rules has made impossible.

@@ -107,7 +107,13 @@ impl Campaign {
         let own = &self.state.world[realm];
         let input = Input::Profile(realm, Profile { team: Some(to), ..own.profile() });
         let due = turn <= self.state.turn && self.phase() == Phase::Orders && own.team != Some(to);
-        due.then(|| self.try_step(&input).map(|_| input))
+        // Team-mates have no games, so one that has been reported must be settled first.
+        let reported = self.setup.side_games.open.values().filter(|game| game.claim.is_some());
+        let mut opponents = reported.filter_map(|game| game.opponent_of(realm));
+        due.then(|| match opponents.any(|other| self.state.world[other].team == Some(to)) {
+            true => Err(Refusal::from(GamesRefusal::BattleWaits).into()),
+            false => self.try_step(&input).map(|_| input),
+        })
     }
 
     /// A change of team whose turn has come. It is made before anyone is sent the turn's map.

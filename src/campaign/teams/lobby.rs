@@ -55,6 +55,9 @@ impl Campaign {
         for seat in self.setup.seats.iter_mut().filter(|_| !renamed) {
             seat.profile.team = seat.profile.team.and_then(kept).map(|index| TeamId(index as u8));
         }
+        for (name, _) in self.setup.events.iter_mut().flat_map(|event| &mut event.awards).filter(|_| renamed) {
+            old.iter().position(|team| team == name).into_iter().for_each(|team| name.clone_from(&new[team]));
+        }
         self.setup.variant.teams = Some(new);
         Ok(())
     }

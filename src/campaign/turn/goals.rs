@@ -46,8 +46,8 @@ impl Campaign {
         self.progress.goals.iter().filter(is_live).copied().collect()
     }
 
-    /// Follows a step that began in `turn`.
-    pub fn follow_goals(&mut self, turn: u32, input: &Input, events: &[Event]) {
+    /// Follows a step that began in `turn`. `raids` are the sites of its games in which no force took part.
+    pub fn follow_goals(&mut self, turn: u32, input: &Input, events: &[Event], raids: &[TerritoryId]) {
         if let Input::Close(sheets) = input {
             let is_ordered =
                 |goal: &Goal| sheets.get(&goal.force.realm).is_some_and(|sheet| sheet.order(goal.force) == goal.step);
@@ -58,7 +58,7 @@ impl Campaign {
         let has_fought = |goal: &mut Goal| {
             under_way
                 && goal.turn == turn
-                && (in_battle.contains(&goal.force) || events.iter().any(|event| is_a_fight_of(goal, event)))
+                && (in_battle.contains(&goal.force) || events.iter().any(|event| is_a_fight_of(goal, event, raids)))
         };
         for goal in self.progress.goals.extract_if(.., has_fought).collect::<Vec<_>>() {
             // A battle for the goal itself is the end of the march, and no halt.
@@ -78,14 +78,17 @@ impl Campaign {
         if !self.is_played(realm) || self.progress.goals.iter().any(|later| later.force == force) {
             return;
         }
-        let mut draft = self.draft(realm);
-        match goal.resume(&self.rules, &self.viewer(Some(realm)).view, &draft.sheet) {
+        // Any order that has become impossible stays saved, until its player is told that it is withdrawn.
+        let (mut saved, viewer) = (self.drafts.get(&realm).cloned().unwrap_or_default(), self.viewer(Some(realm)));
+        let has_arrived = viewer.view.force(force).is_some_and(|own| own.force.at() == Some(goal.to));
+        match goal.resume(&self.rules, &viewer.view, &self.draft(realm).sheet) {
             Some(Ok(goal)) => {
-                draft.sheet.orders.entry(force).or_insert(goal.step);
-                self.save_draft(realm, draft);
+                saved.sheet.orders.entry(force).or_insert(goal.step);
+                self.save_draft(realm, saved);
                 self.progress.goals.push(goal);
             }
             Some(Err(why)) => self.halt(goal, why),
+            None if has_arrived => self.hold_news(Some(realm), [words::arrived(viewer.voice(), goal)]),
             None => {}
         }
     }
@@ -97,8 +100,9 @@ impl Campaign {
 }
 
 /// A battle that the bot fights may be set and gone within one step, so the events are all that shows it.
-fn is_a_fight_of(goal: &Goal, event: &Event) -> bool {
-    let on_the_way = |at: Option<TerritoryId>| at.is_some_and(|at| goal.step.path().contains(&at));
+fn is_a_fight_of(goal: &Goal, event: &Event, raids: &[TerritoryId]) -> bool {
+    let on_the_way =
+        |at: Option<TerritoryId>| at.is_some_and(|at| goal.step.path().contains(&at) && !raids.contains(&at));
     match event.fact {
         Fact::Retreated { force, .. } | Fact::Withdrew { force, .. } => force == goal.force,
         Fact::QuickBattle { at, .. } => event.to == Some(goal.force.realm) && on_the_way(at),

@@ -157,7 +157,7 @@ async fn switch(ctx: Context<'_>) -> Done {
     request(ctx, Request::Switch).await
 }
 
-/// A finished campaign as a file, with every order and roll
+/// The campaign as a file, with every order and roll
 #[poise::command(slash_command)]
 async fn export(ctx: Context<'_>) -> Done {
     run(ctx, Command::Export).await

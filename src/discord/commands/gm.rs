@@ -232,7 +232,7 @@ async fn view(
     run(ctx, Command::Gm(Tool::View { realm })).await
 }
 
-/// Go back one step, after a preview
+/// Go back to a step of this turn or the last, after a preview
 #[poise::command(slash_command)]
 async fn rewind(ctx: Context<'_>) -> Done {
     run(ctx, Command::Gm(Tool::Rewind { shown: None, digest: None })).await

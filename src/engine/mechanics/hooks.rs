@@ -141,10 +141,8 @@ pub(in crate::engine) trait Mechanic: Hints {
         Vec::new()
     }
 
-    /// Query: the troops that it adds to a banner.
-    fn strength(&self, rules: &Rules, state: &State, banner: ForceId) -> Vec<Contribution> {
-        Vec::new()
-    }
+    /// Adds the troops that it gives a banner.
+    fn strength(&self, rules: &Rules, state: &State, banner: ForceId, parts: &mut Vec<Contribution>) {}
 
     /// Query: what it adds to one side of one battle.
     fn battle_points(&self, rules: &Rules, state: &State, battle: &Battle, side: &Side) -> Option<Contribution> {

@@ -41,7 +41,7 @@ pub fn faults(rules: &Rules, view: &View, force: ForceId, units: &[Unit]) -> Vec
     if listed > most.max(if own.force.list_fixed { total(&own.force.units) } else { 0 }) {
         faults.push(RosterFault::OverBudget { force, listed, most });
     }
-    rules.mechanics.active().for_each(|mechanic| mechanic.vet(rules, view, own, units, &mut faults));
+    rules.mechanics.each(|mechanic| mechanic.vet(rules, view, own, units, &mut faults));
     faults
 }
 
@@ -57,7 +57,7 @@ pub(in crate::engine) fn set(gm: &mut Gm, force: ForceId, units: &[Unit]) -> Res
         Unit { id: UnitId(index as u32), record, ..unit.clone() }
     };
     gm.state.world[force].units = units.iter().enumerate().map(listed).collect();
-    gm.rules.mechanics.active().for_each(|mechanic| mechanic.relisted(gm, force, &old));
+    gm.rules.mechanics.each(|mechanic| mechanic.relisted(gm, force, &old));
     Ok(())
 }
 

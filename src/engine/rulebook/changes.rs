@@ -51,7 +51,8 @@ fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, lines: &mut Vec
         _ => format!("`{path}`"),
     };
     let is_whole = ["tables.", "rules.", "actions.", "counters.", "places."].iter().any(|it| path.starts_with(it));
-    let short = |value: &Value| Some(super::tame(&value.to_string())).filter(|shown| shown.len() <= 40);
+    let is_secret = |value: &Value| value.get("secret") == Some(&Value::Boolean(true));
+    let short = |value: &Value| Some(super::tame(&value.to_string())).filter(|it| it.len() <= 40 && !is_secret(value));
     lines.push(match (old, new) {
         _ if old == new => return,
         (Some(Value::Table(old)), Some(Value::Table(new))) if !is_whole => {
@@ -100,5 +101,18 @@ pub fn fixed_in_play(old: &Rulebook, new: &Rulebook) -> Vec<String> {
     let (before, after) = (names(old), names(new));
     let optional = new.options.keys().map(String::as_str).filter(|name| before.contains(name));
     let firm = before.symmetric_difference(&after).copied().chain(optional).filter(|name| !loose(name));
-    settings.chain(firm.map(|name| format!("`{name}` can be added or removed only before the start"))).collect()
+    let firm = firm.map(|name| format!("`{name}` can be added or removed only before the start"));
+    let moved = new.places.iter().filter(|(name, now)| {
+        old.places.get(*name).is_some_and(|was| (&was.at, &was.count, &was.among) != (&now.at, &now.count, &now.among))
+    });
+    // A counter with `per` stores only the values that differ from its start.
+    let restarted = new
+        .counters
+        .iter()
+        .filter(|(name, now)| old.counters.get(*name).is_some_and(|was| was.per.is_some() && was.start != now.start));
+    let on_the_map = moved.map(|(name, _)| name).chain(restarted.map(|(name, _)| name));
+    let on_the_map = on_the_map.map(|name| {
+        format!("`{name}` is on the map already; put its first values back, and change it from `/campaign manage`")
+    });
+    settings.chain(firm).chain(on_the_map).collect()
 }

@@ -104,8 +104,10 @@ pub struct Rulebook {
     /// `open` shows all, `scouted` hides distant forces, and `blind` also hides owners and capitals.
     pub fog: Fog,
     /// The size of a new banner, which every other figure is stated for.
+    /// It takes 50 to 65535, or from 1 where armies are counted in units.
     pub points: NonZeroU16,
     /// The size of a game on each turn, if games grow. The last holds from then on, and the first is a new banner's.
+    /// It takes a list, each 50 to 65535 and none less than the first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sizes: Vec<NonZeroU16>,
     /// The names of its teams, unless the organiser names others.
@@ -114,11 +116,11 @@ pub struct Rulebook {
     /// What it calls a force that marches under a leader.
     #[serde(default, deserialize_with = "led_force")]
     pub force: ForceKind,
-    /// Its own length, if it has one.
+    /// Its own length, if it has one. It takes 1 to 1000.
     pub turns: Option<u32>,
-    /// The fewest realms that may begin. It is never under 2.
+    /// The fewest realms that may begin. It takes 2 to 40, if the map has room.
     pub fewest_players: Option<u8>,
-    /// The most realms that may begin. Without it, as many as the map has room for.
+    /// The most realms that may begin. Without it, as many as the map has room for. It takes 2 to 40.
     pub most_players: Option<u8>,
     /// Whether a brief keeps the opponent's points from a player, unless the fog is open.
     #[serde(default)]
@@ -199,7 +201,7 @@ pub struct Scenario {
     pub title: String,
     /// One or two sentences, for the brief.
     pub summary: String,
-    /// Its rules in full, for `/rules` and the brief's **Scenario rules** button.
+    /// Its rules in full, for `/rules` and the brief's **Details** button.
     pub text: String,
     /// Each player sets the opponent one objective for so many points of the setter's army.
     pub objective_per: Option<Figure>,
@@ -476,7 +478,7 @@ impl Rules {
     /// Whether the rules have the bot fight a battle as soon as it is set.
     pub fn fought_at_once(&self, battle: &Battle) -> bool {
         own::is_settled(battle)
-            || (battle.is_on_the_map() && self.mechanics.active().any(|mechanic| mechanic.at_once(self, battle)))
+            || (battle.is_on_the_map() && self.mechanics.any(|mechanic| mechanic.at_once(self, battle)))
     }
 
     pub fn hides_totals(&self) -> bool {
@@ -491,7 +493,7 @@ impl Rules {
         }
         let mut parts = Vec::with_capacity(8);
         parts.push(Contribution { points: force.fielded(), source: Source::Banner });
-        self.mechanics.active().for_each(|mechanic| parts.append(&mut mechanic.strength(self, state, id)));
+        self.mechanics.each(|mechanic| mechanic.strength(self, state, id, &mut parts));
         parts.extend(force.retinue.iter().cloned());
         parts
     }

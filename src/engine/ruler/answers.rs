@@ -16,7 +16,7 @@ pub(super) fn choose(survey: &Survey, temper: Temper, decision: &Decision) -> Ch
     let warlike = |choice: &Choice| matches!(choice, Choice::Word(word) if word.gives_battle());
     let force = decision.subject.force.and_then(|id| survey.view.force(id));
     let odds = || force.zip(decision.subject.at).map_or(100, |(own, at)| survey.chance(&own.force, at));
-    if let Some(advice) = survey.rules.mechanics.hints().find_map(|hints| hints.advise(decision, &odds)) {
+    if let Some(advice) = survey.rules.mechanics.find(|hints| hints.advise(decision, &odds)) {
         return advice;
     }
     let picked = match (force, decision.subject.at) {

@@ -46,7 +46,7 @@ pub(super) type Courses = BTreeMap<ForceId, Course>;
 /// Drops the courses that are over, and finds one for each force that has none.
 pub(super) fn review(courses: &mut Courses, survey: &Survey, temper: Temper, dice: &dyn Dice) {
     let view = survey.view;
-    if survey.rules.mechanics.hints().any(|hints| hints.unsettles(view)) {
+    if survey.rules.mechanics.any(|hints| hints.unsettles(view)) {
         courses.clear();
     }
     courses.retain(|&id, course| view.force(id).is_some_and(|own| course.goes_on(survey, &own.force)));
@@ -99,7 +99,7 @@ fn seek_havens(courses: &mut Courses, survey: &Survey) {
     let (rules, view) = (survey.rules, survey.view);
     let own: Vec<_> = rules.map.ids().filter(|&at| view.friendly_land(at) && view[at].settlement.is_some()).collect();
     for force in view.forces_on_map() {
-        let mends = |&at: &TerritoryId| rules.mechanics.hints().any(|hints| hints.haven(rules, view, force, at));
+        let mends = |&at: &TerritoryId| rules.mechanics.any(|hints| hints.haven(rules, view, force, at));
         let havens: Vec<_> = own.iter().copied().filter(mends).collect();
         if let Some(here) = force.afield().filter(|_| !havens.is_empty()) {
             let times = survey.times(force.id.kind, here, u32::MAX);

@@ -57,10 +57,8 @@ impl<'a> Survey<'a> {
 
     fn chart(&self, kind: ForceKind) -> Vec<Vec<Leg>> {
         let mut legs = vec![Vec::new(); self.view.lands.len()];
-        for mechanic in self.rules.mechanics.active() {
-            for (from, steps) in self.rules.map.ids().zip(&mut legs) {
-                mechanic.steps(self.rules, self.view, kind, from, steps);
-            }
+        for (from, steps) in self.rules.map.ids().zip(&mut legs) {
+            self.rules.mechanics.each(|hints| hints.steps(self.rules, self.view, kind, from, steps));
         }
         if kind.marches() && !self.view.deals.is_empty() {
             legs.iter_mut().for_each(|steps| steps.retain(|leg| !self.view.is_kept_out(leg.to)));
@@ -75,7 +73,7 @@ impl<'a> Survey<'a> {
     /// Whether the realm has a reason of its own to send an army there.
     pub fn is_wanted(&self, at: TerritoryId) -> bool {
         self.wanted.get_or_init(|| {
-            let wants = |at| self.rules.mechanics.hints().any(|hints| hints.wants(self.rules, self.view, at));
+            let wants = |at| self.rules.mechanics.any(|hints| hints.wants(self.rules, self.view, at));
             self.rules.map.ids().map(wants).collect()
         })[at.index()]
     }
@@ -156,9 +154,7 @@ impl<'a> Survey<'a> {
         };
         let mut forecast = Forecast { ours, theirs };
         *(if self.view.friendly_land(at) { &mut forecast.ours } else { &mut forecast.theirs }) += self.defenders(at);
-        for hints in self.rules.mechanics.hints() {
-            hints.forecast(self.rules, self.view, banner, at, &mut forecast);
-        }
+        self.rules.mechanics.each(|hints| hints.forecast(self.rules, self.view, banner, at, &mut forecast));
         forecast
     }
 

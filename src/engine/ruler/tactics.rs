@@ -75,7 +75,7 @@ pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temp
         battles: BTreeSet::new(),
         left: view.purse.balance,
     };
-    survey.rules.mechanics.hints().for_each(|hints| draft.decree(hints.duties(survey.rules, view)));
+    survey.rules.mechanics.each(|hints| draft.decree(hints.duties(survey.rules, view)));
     // A banner whose best way is blocked waits for the others, since one of them may be about to clear it.
     while !pending.is_empty() {
         let unhindered = |banner: &Pending| draft.best(banner, |_| true).is_some_and(|best| draft.is_open(best));
@@ -91,7 +91,7 @@ pub(super) fn orders<'a>(survey: &'a Survey<'a>, courses: &Courses, temper: Temp
     for army in view.forces_on_map().filter(|force| !draft.is_busy(force)).collect::<Vec<_>>() {
         let shore = army.afield().zip(courses.get(&army.id)).and_then(|(at, course)| survey.shore(at, course.at));
         if shore.is_some() && shore == army.at() {
-            survey.rules.mechanics.hints().for_each(|hints| draft.decree(hints.ferry(survey.rules, view, army)));
+            survey.rules.mechanics.each(|hints| draft.decree(hints.ferry(survey.rules, view, army)));
         }
     }
     draft.finish()
@@ -170,7 +170,7 @@ impl SheetInProgress<'_> {
             }
         }
         let (rules, view) = (self.survey.rules, self.survey.view);
-        rules.mechanics.hints().for_each(|hints| self.decree(hints.counsel(rules, view, &self.sheet)));
+        rules.mechanics.each(|hints| self.decree(hints.counsel(rules, view, &self.sheet)));
         self.sheet
     }
 }
@@ -201,7 +201,7 @@ fn weigh(survey: &Survey, temper: Temper, force: &Force, course: Option<&Course>
         };
         let progress = way.as_ref().map_or(0, |(_, times)| progress(times, here, end));
         let defending = way.as_ref().is_some_and(|(course, _)| course.aim == Aim::Defend && course.at == end);
-        let peril = survey.rules.mechanics.hints().any(|hints| hints.peril(survey.rules, survey.view, force, end));
+        let peril = survey.rules.mechanics.any(|hints| hints.peril(survey.rules, survey.view, force, end));
         let ground =
             if force.id.is_banner() { ground(survey, temper, force, end) - PERIL * i32::from(peril) } else { 0 };
         let order = Order { plan: plan(survey, temper, force, offer, end), ..offer.order };

@@ -295,7 +295,9 @@ pub fn refusal_at(refusal: DealRefusal, place: &str) -> String {
             "These rules do not let that be traded. `/diplomacy deal` offers what they do.".into()
         }
         DealRefusal::CannotSpare(has) => format!("You can spare only {} of that. Give less, or counter.", number(has)),
-        DealRefusal::NoRoom(room) => format!("You have room for only {} more of that. Ask for less.", number(room)),
+        DealRefusal::NoRoom(room) => {
+            format!("You have room for only {} more of what you would get. Counter with less.", number(room))
+        }
         DealRefusal::NotYours(_) => format!("{place} is not yours to give. `/realm` lists your land."),
         DealRefusal::Capital(_) => format!("{place} is a capital, which cannot be given away. Offer other land."),
         DealRefusal::Contested(_) => {

@@ -37,7 +37,7 @@ pub mod tools {
     pub const RESUME: ToolWords = ("Resume", "Starts the clock again.");
     pub const DEADLINE: ToolWords = ("Move the deadline", "Give everyone more time, or less.");
     pub const RESOLVE: ToolWords = ("Move on now", "Closes the orders or the results without waiting.");
-    pub const RESULT: ToolWords = ("Set or correct a result", "For a battle of this turn that you did not fight.");
+    pub const RESULT: ToolWords = ("Set or correct a result", "For a recent battle that you did not fight.");
     pub const MESSAGE: ToolWords = ("Write to everyone", "Posted in public, and sent to each player.");
     pub const SKIP: ToolWords = ("Skip a club night", "Or put one back.");
     pub const MOVE_NIGHT: ToolWords = ("Move a club night", "To another day or hour. Its deadlines follow.");

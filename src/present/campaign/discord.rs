@@ -99,3 +99,4 @@ impl From<DownloadFault> for String {
 pub const WITHOUT_MANAGE_CHANNELS: &str = "Without it, private reports go by DM.";
 pub const WITHOUT_HISTORY: &str = "Without it, I make no private channels and may post twice after a crash.";
 pub const WITHOUT_COMMANDS: &str = "Without it, I cannot let players use commands in their private channels.";
+pub const WITHOUT_EVENTS: &str = "Without it, club nights are not listed among the server's events.";

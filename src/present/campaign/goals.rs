@@ -8,8 +8,11 @@ use crate::present::report::{Gravity, Line};
 /// Why a force cannot be given a goal.
 pub fn no_way(voice: Voice, force: ForceId, to: TerritoryId) -> String {
     let is_there = voice.view.force(force).is_some_and(|own| own.force.at() == Some(to));
-    let (force, to) = (voice.force(force), voice.place(to));
+    let (is_fleet, force, to) = (!force.is_banner(), voice.force(force), voice.place(to));
     match is_there {
+        false if is_fleet => {
+            format!("Only a force on land can be given a goal. `/orders show` has the orders for {force}.")
+        }
         true => format!("{force} is at {to} already. Choose another place, or `/orders hold`."),
         false => format!("{force} has no way by land to {to} now. `/orders show` has every order that it can take."),
     }
@@ -23,4 +26,9 @@ pub fn halted(voice: Voice, goal: Goal, why: Halt) -> Line {
     };
     let (force, to) = (voice.force(goal.force), voice.place_name(goal.to));
     Line::new(Gravity::Loss, format!("{force} has halted its march on {to}: {why}. It awaits your order."))
+}
+
+pub fn arrived(voice: Voice, goal: Goal) -> Line {
+    let (force, to) = (voice.force(goal.force), voice.place_name(goal.to));
+    Line::new(Gravity::Gain, format!("{force} has reached {to}, and awaits your order."))
 }

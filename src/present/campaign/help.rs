@@ -65,9 +65,8 @@ pub fn help(heading: &Heading, rules: &Rules, standing: Standing, organises: boo
 fn for_player(screens: Screens, draft: &Draft) -> String {
     let (rules, view) = (screens.voice.rules, screens.voice.view);
     let has_game = view.open_battles().any(|battle| battle.brief.is_some());
-    let has_forces = view.forces_on_map().next().is_some();
     let commands = [
-        (view.phase == Phase::Orders && has_forces, "`/orders show` to give your orders from menus"),
+        (view.phase == Phase::Orders && rules.has_orders(), "`/orders show` to give your orders from menus"),
         (has_game, "`/battle list` to see your game and report it"),
         (rules.club.side_games.are_on(), "`/battle challenge` to offer a game, and `/battle log` to record one"),
         (!rules.teams.is_empty(), "`/campaign team` to see your team and write to it"),

@@ -32,6 +32,7 @@ pub fn deed(voice: Voice, deed: &Deed) -> String {
         format!("battle {}, {}", id.0, sides.iter().map(|&side| voice.realm(side)).collect::<Vec<_>>().join(" v "))
     };
     match deed {
+        Deed::Orders(turn) if !voice.rules.has_orders() => format!("the running of turn {turn}"),
         Deed::Orders(turn) => format!("the carrying out of turn {turn}'s orders"),
         Deed::Result(id, sides, verdict) => {
             let verdict = verdict.map(|it| format!(" ({})", voice.verdict(it))).unwrap_or_default();

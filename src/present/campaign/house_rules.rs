@@ -48,6 +48,10 @@ pub fn table_must_stay(name: &str) -> String {
     format!("the table `{name}` must stay until the postponed battles are played, since their briefs may quote it")
 }
 
+pub fn rule_must_stay(name: &str) -> String {
+    format!("the rule `{name}` must keep that name until its question has been answered, or the turn has run")
+}
+
 /// Follows the organiser's name.
 pub fn changed(book: &str, changes: &str) -> String {
     stack([format!("changed the rules to **{}**. `/rules` has them in full.", escape(book)), changes.into()])

@@ -207,7 +207,11 @@ impl LobbyPage {
         ];
         let text = stack([
             format!("## {} is open to join", escape(&heading.name)),
-            "You give secret orders on a map, and fight the battles on a real table. I am the game master.".into(),
+            match rules.has_orders() {
+                true => "You give secret orders on a map, and fight the battles on a real table. I am the game master.",
+                false => "You play on a real table, and I keep the map and the score.",
+            }
+            .into(),
             bullets(facts),
             if self.solo { super::solo::ANNOUNCED.into() } else { String::new() },
             self.season,
@@ -257,7 +261,10 @@ pub fn opening_notes(season: String, reports: String, hash: &str) -> String {
 }
 
 pub fn started(turn: u32, deadline: &str) -> String {
-    let opening =
-        if turn == 0 { "Turn 1 opens once the realms have made their first choices." } else { "Turn 1 is open." };
+    let opening = if turn == 0 {
+        "Turn 1 opens once the realms have made their first choices.".into()
+    } else {
+        format!("Turn {turn} is open.")
+    };
     format!("{opening} Each player is being sent their map.\n{deadline}")
 }

@@ -99,8 +99,11 @@ pub fn event(campaign: &str, key: String, title: String, about: String, start: T
 }
 
 /// An event's title and description, for the night of one turn.
-pub fn night_of_turn(turn: u32, last: Option<u32>, orders: Time, zone: Zone) -> (String, String) {
+pub fn night_of_turn(turn: u32, last: Option<u32>, orders: Option<Time>, zone: Zone) -> (String, String) {
     let title = format!("turn {turn}{}", if last == Some(turn) { ", the last" } else { "" });
+    let Some(orders) = orders else {
+        return (title, format!("The games of turn {turn}. Play whom you like, and log each game with /battle log."));
+    };
     let due = zone.clock(orders).format("%A %-d %B at %H:%M");
     (title, format!("The games of turn {turn}. Orders are due on {due} ({zone}), and pairings follow."))
 }

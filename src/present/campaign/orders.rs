@@ -17,11 +17,7 @@ impl From<OrderRefusal> for String {
     fn from(refusal: OrderRefusal) -> Self {
         match refusal {
             OrderRefusal::Closed(turn) => {
-                format!(
-                    "Orders for turn {turn} have closed, so nothing was saved. I will send your card when turn {} \
-                     opens. `/realm` shows what is owed now.",
-                    turn + 1
-                )
+                format!("Orders for turn {turn} have closed, so nothing was saved. `/realm` shows what is owed now.")
             }
             OrderRefusal::LineCount(most) => {
                 format!("Write from 1 to {most} orders, one on each line. `/orders show` offers them all by menu.")

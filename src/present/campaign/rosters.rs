@@ -24,9 +24,7 @@ pub enum RosterRefusal {
 impl From<RosterRefusal> for String {
     fn from(refusal: RosterRefusal) -> Self {
         match refusal {
-            RosterRefusal::NoLists => {
-                "These rules take no army lists. `/realm` shows all that you have.".into()
-            }
+            RosterRefusal::NoLists => "These rules take no army lists. `/realm` shows all that you have.".into(),
             RosterRefusal::ForceGone => "That force is no more. `/realm` shows yours.".into(),
             RosterRefusal::Unreadable(faults) => faulty("I could not read that list, so nothing was changed.", faults),
             RosterRefusal::Illegal(faults) => faulty("That list breaks the rules, so nothing was changed.", faults),

@@ -65,6 +65,7 @@ pub fn nights(zone: Zone, nights: &[ShownNight], last: Option<u32>) -> String {
     let [orders, games, results] = typical.times.map(|at| at.format("%A %H:%M"));
     let zone = escape(&zone.to_string());
     let rhythm = match alike(&typical) * 2 > nights.len() {
+        _ if typical.times[0] == typical.times[2] => format!("Each turn ends the day after its club night ({zone})."),
         true => format!("Orders by {orders}, games on {games}, results by {results} ({zone})."),
         false => {
             let hour = slot(typical).1.format("%H:%M");

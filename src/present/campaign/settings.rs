@@ -82,7 +82,7 @@ pub fn page(heading: &Heading, settings: &[ShownSetting]) -> Message {
 }
 
 pub const QUICK_START: &str = "Realms begin touching, with their forces on the frontier.";
-pub const GAMES_EACH: &str = "Games for a player in a turn. The bot fights the rest.";
+pub const GAMES_EACH: &str = "Games for a player in a turn. Other battles wait, or go to dice.";
 pub const WAITS: &str = "Turns that a battle waits for a free table before dice settle it.";
 pub const FEW_QUESTIONS: &str = "Nothing is asked before a battle, nor where to retreat after it.";
 pub const RAID_PRIZES: &str = "How many territories a raid's winner chooses from.";

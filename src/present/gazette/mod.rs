@@ -345,7 +345,9 @@ impl Writer<'_> {
     /// A change of leader.
     fn race(&self, before: &[(RealmId, u32)], now: &[(RealmId, u32)]) -> Option<Story> {
         let (first, was) = (leader(now)?, leader(before));
-        if before.is_empty() || was == Some(first) || self.public.view.victory.is_some() {
+        // A team is known by one of its realms, which changes when that one leaves it.
+        let is_same = was.is_some_and(|was| self.contender(was) == self.contender(first));
+        if before.is_empty() || is_same || self.public.view.victory.is_some() {
             return None;
         }
         let angle = match was {

@@ -142,6 +142,6 @@ impl Voice<'_> {
             (!realms.is_empty()).then(|| format!("{}: {} ({})", title(name), self.realms(realms), figure(best)))
         };
         let all = bullets(self.rules.own.scoring.awards.iter().filter_map(award));
-        if all.is_empty() { all } else { format!("### Awards, as things stand\n{all}") }
+        if all.is_empty() { all } else { format!("### Awards, as far as you know\n{all}") }
     }
 }

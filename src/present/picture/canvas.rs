@@ -1,7 +1,8 @@
 //! One layer of a picture: shapes and sprites in SVG, which are built up and then painted onto pixels.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -21,25 +22,40 @@ pub const PAPER: &str = "#f7efdc";
 const HATCH: &str = r##"<pattern id="hatch" width="15" height="15" patternUnits="userSpaceOnUse"
     patternTransform="rotate(33)"><path d="M0 0h2.4v15h-2.4z" fill="#5a6280" fill-opacity=".3"/></pattern>"##;
 
-/// Each thing's SVG, from the lowest. A sprite has its place beside it.
-pub struct Canvas(Vec<(Option<Vec2>, String)>);
+pub struct Canvas {
+    /// Each thing's SVG, from the lowest. A sprite has its place beside it.
+    things: Vec<(Option<Vec2>, String)>,
+    /// The SVG of each line so far, by a hash of its shape and style. A realm's borders are a few shapes, many times over.
+    lines: HashMap<u64, String>,
+}
 
 /// A layer that has been drawn, to be laid over any number of pictures.
 pub struct Overlay(Vec<(IVec2, Arc<Sprite>)>);
 
 impl Canvas {
     pub fn new() -> Self {
-        Self(Vec::new())
+        Self { things: Vec::new(), lines: HashMap::new() }
     }
 
     /// A shape that is drawn afresh each time.
     pub fn add(&mut self, node: impl Node) {
-        self.0.push((None, node.to_string()));
+        self.things.push((None, node.to_string()));
     }
 
     /// A small drawing that recurs, made round the origin. It is put at the nearest whole pixel.
     pub fn sprite(&mut self, at: Vec2, node: impl Node) {
-        self.0.push((Some(at), node.to_string()));
+        self.things.push((Some(at), node.to_string()));
+    }
+
+    /// A short line, as a sprite that any other of its shape and `style` shares. `draw` is given its path data.
+    pub fn line<N: Node>(&mut self, line: &[Vec2], style: impl Hash, draw: impl FnOnce(&str) -> N) {
+        // The hair's breadth makes a length that lies between two tenths round the same way everywhere.
+        let tenths: Vec<_> = line.iter().map(|&at| ((at - line[0] + 0.02) * 10.0).round().as_ivec2()).collect();
+        let svg = self
+            .lines
+            .entry(self.lines.hasher().hash_one((&tenths, style)))
+            .or_insert_with(|| draw(&data(&Vec::from_iter(tenths.iter().map(|at| at.as_vec2() / 10.0)))).to_string());
+        self.things.push((Some(line[0]), svg.clone()));
     }
 
     /// One of the theme's drawings. The scale is rounded, so that a wood needs only a few sprites.
@@ -73,7 +89,7 @@ impl Canvas {
     }
 
     fn runs(&self) -> impl Iterator<Item = &[(Option<Vec2>, String)]> {
-        self.0.chunk_by(|a, b| a.0.is_some() == b.0.is_some())
+        self.things.chunk_by(|a, b| a.0.is_some() == b.0.is_some())
     }
 
     #[cfg(feature = "internals")]
@@ -82,7 +98,7 @@ impl Canvas {
             Some(at) => format!("<g transform=\"translate({} {})\">{svg}</g>", at.x, at.y),
             None => svg,
         };
-        let inner: String = self.0.into_iter().map(placed).collect();
+        let inner: String = self.things.into_iter().map(placed).collect();
         format!("<g transform=\"matrix({sx} 0 0 {sy} {tx} {ty})\">{inner}</g>")
     }
 }

@@ -8,7 +8,6 @@ use super::canvas::{Canvas, INK, stroked};
 use super::frame::Frame;
 use super::heraldry::Heraldry;
 use super::scene::{Haze, Mark, Scene};
-use super::terrain::line_sprite;
 use crate::engine::ids::{RealmId, TerritoryId};
 use crate::present::theme::Look;
 
@@ -31,10 +30,10 @@ pub fn layer(atlas: &Atlas, frame: &Frame, scene: &Scene) -> Canvas {
         }
     }
     for (line, _) in &borders {
-        line_sprite(&mut canvas, line, |line| stroked(line, INK, 9.0));
+        canvas.line(line, INK, |line| stroked(line, INK, 9.0));
     }
     for (line, owner) in &borders {
-        line_sprite(&mut canvas, line, |line| ribbon(heraldry, *owner, line));
+        canvas.line(line, owner.0, |line| ribbon(heraldry, *owner, line));
     }
     roads(&mut canvas, atlas, frame, scene);
     // These lie under rivers and mountains, which decide where the loser can retreat.
@@ -101,6 +100,6 @@ pub fn roads(canvas: &mut Canvas, atlas: &Atlas, frame: &Frame, scene: &Scene) {
         }
     }
     for (colour, width) in ROAD {
-        roads.iter().for_each(|road| line_sprite(canvas, road, |line| stroked(line, colour, width)));
+        roads.iter().for_each(|road| canvas.line(road, colour, |line| stroked(line, colour, width)));
     }
 }

@@ -4,7 +4,7 @@ use hexx::Vec2;
 use svg::node::element::{Group, Path};
 
 use super::atlas::{Atlas, Patch, RADIUS, Side, jitter};
-use super::canvas::{Canvas, channels, data, polygon, polyline, stamp, stroked, turned};
+use super::canvas::{Canvas, channels, polygon, polyline, stamp, stroked, turned};
 use super::frame::Frame;
 use super::scene::Season;
 use crate::engine::ids::TerritoryId;
@@ -88,18 +88,11 @@ pub fn ground(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Canvas {
     for patch in frame.hexes(atlas) {
         let colour = theme.colour(if terrain(patch).is_sea() { "sea-line" } else { "line" });
         for side in patch.borders().filter(|side| !side.shore) {
-            line_sprite(&mut canvas, &side.line, |line| stroked(line, colour, 1.4).set("stroke-linecap", "butt"));
+            canvas.line(&side.line, ("grid", colour), |line| stroked(line, colour, 1.4).set("stroke-linecap", "butt"));
         }
     }
     frame.hexes(atlas).for_each(|patch| decorate(&mut canvas, &atlas.map[patch.id], patch.centre, season));
     canvas
-}
-
-/// A short line, as a sprite that any other of its shape shares. `style` is given its path data.
-pub fn line_sprite<N: svg::Node>(canvas: &mut Canvas, line: &[Vec2], style: impl FnOnce(&str) -> N) {
-    // The hair's breadth keeps a nought from being written with either sign.
-    let from_start: Vec<_> = line.iter().map(|&at| at - line[0] + 0.02).collect();
-    canvas.sprite(line[0], style(&data(&from_start)));
 }
 
 /// A compass rose, if a corner of the frame is open ocean.
@@ -142,7 +135,7 @@ pub fn features(atlas: &Atlas, frame: &Frame) -> Canvas {
     let along = |kind| frame.hexes(atlas).flat_map(Patch::borders).filter(move |side| side.kind == Some(kind));
     for (colour, width) in river(&atlas.theme) {
         for side in along(BorderKind::River) {
-            line_sprite(&mut canvas, &side.line, |line| stroked(line, colour, width));
+            canvas.line(&side.line, (colour, f32::to_bits(width)), |line| stroked(line, colour, width));
         }
     }
 

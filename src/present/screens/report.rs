@@ -66,6 +66,9 @@ impl Screens<'_> {
                 stack([lines(battles.into_iter().map(|battle| voice.announcement(battle))), self.deadline()])
             }
             Phase::Decisions => "You have nothing to do yet. Play goes on once the others have answered.".into(),
+            _ if voice.rules.is_last_turn(view.turn) => {
+                "You have nothing more to do. The campaign ends once the others have played.".into()
+            }
             _ => "You have nothing more to do. The next turn opens once the others have played.".into(),
         }
     }

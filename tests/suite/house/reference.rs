@@ -51,6 +51,11 @@ fn about(owner: &str, field: &Field) -> String {
     }
 }
 
+/// A setting that takes less than its type holds says so, in a last sentence such as "It takes 3 to 7."
+fn meaning_and_limits(about: &str) -> (&str, Option<&str>) {
+    about.split_once(" It takes ").map_or((about, None), |(meaning, takes)| (meaning, takes.strip_suffix('.')))
+}
+
 /// Nothing is required, since a file may take any of it from the rulebook that it extends.
 fn schema(shape: &Shape) -> Value {
     match shape {
@@ -66,6 +71,10 @@ fn schema(shape: &Shape) -> Value {
         Shape::Record(owner, fields) => {
             let property = |field: &Field| {
                 let (mut property, about) = (schema(&field.shape), about(owner, field));
+                let limits = meaning_and_limits(&about).1.and_then(|takes| takes.split_once(" to "));
+                if let Some((Ok(least), Ok(most))) = limits.map(|it| (it.0.parse::<u32>(), it.1.parse::<u32>())) {
+                    (property["minimum"], property["maximum"]) = (least.into(), most.into());
+                }
                 if !about.is_empty() {
                     property["description"] = about.into();
                 }
@@ -135,7 +144,9 @@ fn rows(page: &mut String, prefix: &str, shape: &Shape, example: Option<&toml::V
                 let example = example.and_then(|it| it.get(field.key));
                 let short = |text: &String| text.len() <= 40 && !text.contains(['\n', '`']);
                 let shown = example.map(ToString::to_string).filter(short).map(|text| format!("`{text}`"));
-                let (key, kind, about) = (field.key, kind(&field.shape, field.declared), about(owner, field));
+                let (key, about) = (field.key, about(owner, field));
+                let (about, limits) = meaning_and_limits(&about);
+                let kind = limits.map_or_else(|| kind(&field.shape, field.declared), String::from);
                 writeln!(page, "| `{prefix}{key}` | {kind} | {} | {about} |", shown.unwrap_or_default()).unwrap();
                 rows(page, &format!("{prefix}{key}."), &field.shape, example);
             }

@@ -1,4 +1,5 @@
-//! Every variant and field that release 0.1.0 could store, each in a document that is read, worded and played on from.
+//! Every variant and field that a release could store, each in a document that is read whole. Those of 0.1.0 came from
+//! games, so they are worded and played on from too.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 use warcouncil::internals::campaign::post::mail::Address;
 use warcouncil::internals::campaign::request::Command;
-use warcouncil::internals::campaign::stored::decode::{Document, Record, decode};
+use warcouncil::internals::campaign::stored::decode::{Document, Record, decode, encode};
+use warcouncil::internals::campaign::stored::progress::Checkpoint;
 use warcouncil::internals::engine::dice::{Roll, Secret};
 use warcouncil::internals::engine::events::Event;
 use warcouncil::internals::engine::map::Map;
@@ -19,8 +21,8 @@ use warcouncil::internals::present::Voice;
 use warcouncil::internals::present::control::Control;
 use warcouncil::internals::present::message::Message;
 
-use super::shapes::{alternatives, constants, entries, is_variant, listed, named};
-use super::{harvest, text};
+use super::shapes::{alternatives, constants, documents, entries, is_variant, listed, named};
+use super::{harvest, of_each_release, text};
 
 /// Whether all that is in `old` is in `new` too. What is empty may be left out.
 fn keeps(new: &Value, old: &Value) -> bool {
@@ -31,12 +33,44 @@ fn keeps(new: &Value, old: &Value) -> bool {
     }
 }
 
-/// Decodes a document and, unless it has been upgraded, checks that nothing of it was dropped.
+/// Rulebooks and exports are kept as whole files, and are not sampled part by part.
+pub const KEPT_WHOLE: [&str; 2] = ["rulebook", "export"];
+
 fn read<T: Document + Serialize>(stored: &Value) -> T {
-    let document: T = decode(text(stored)).unwrap_or_else(|error| panic!("{error}: {stored}"));
-    let (new, old) = (serde_json::to_value(&document).unwrap(), serde_json::from_str(text(stored)).unwrap());
-    assert!(T::VERSION > 1 || keeps(&new, &old), "part of this {} is lost: {old}", T::NAME);
+    let document = decode(text(stored)).unwrap_or_else(|error| panic!("{error}: {stored}"));
+    assert_whole(T::VERSION, &encode(&document), text(stored));
     document
+}
+
+/// Unless the document has been upgraded, nothing of it may be dropped.
+fn assert_whole(version: u32, new: &str, old: &str) {
+    let [new, old]: [Value; 2] = [new, old].map(|it| serde_json::from_str(it).unwrap());
+    assert!(old["version"].as_u64().unwrap_or(1) < version.into() || keeps(&new, &old), "part of this is lost: {old}");
+}
+
+/// A document as it is written again after being read.
+pub fn rewritten(kind: &str, stored: &str) -> String {
+    fn again<T: Document + Serialize>(stored: &str) -> String {
+        let document: T = decode(stored).unwrap_or_else(|_| {
+            panic!("{}: {stored}", serde_json::from_str::<T>(stored).err().map(|it| it.to_string()).unwrap_or_default())
+        });
+        encode(&document)
+    }
+    match kind {
+        "address" => again::<Address>(stored),
+        "checkpoint" => again::<Checkpoint>(stored),
+        "command" => again::<Command>(stored),
+        "control" => Control::from_id(stored).expect(stored).id(),
+        "events" => again::<Vec<Event>>(stored),
+        "input" => again::<Option<Input>>(stored),
+        "map" => again::<Map>(stored),
+        "message" => again::<Message>(stored),
+        "record" => again::<Record>(stored),
+        "rolls" => again::<Vec<Roll>>(stored),
+        "sheet" => again::<Sheet>(stored),
+        "state" => again::<State>(stored),
+        _ => panic!("what is a {kind}?"),
+    }
 }
 
 fn is_filled_in(words: &str) -> bool {
@@ -83,23 +117,20 @@ fn every_step_is_read_worded_and_played_on_from() {
 
 #[test]
 fn every_other_document_is_read_whole() {
-    for (kind, all) in harvest("documents.json.gz").as_object().unwrap() {
-        for stored in all.as_array().unwrap() {
-            match kind.as_str() {
-                "address" => _ = read::<Address>(stored),
-                "command" => _ = read::<Command>(stored),
-                "control" => assert_eq!(Control::from_id(text(stored)).map(Control::id).as_deref(), stored.as_str()),
-                "events" => _ = read::<Vec<Event>>(stored),
-                "input" => _ = read::<Option<Input>>(stored),
-                "map" => _ = read::<Map>(stored),
-                "message" => _ = read::<Message>(stored),
-                "record" => _ = read::<Record>(stored),
-                "sheet" => _ = read::<Sheet>(stored),
-                "state" => _ = read::<State>(stored),
-                _ => panic!("what is a {kind}?"),
+    for samples in of_each_release("documents.json.gz") {
+        for (kind, version, _) in documents() {
+            for stored in listed(&samples, kind).iter().map(text) {
+                assert_whole(version, &rewritten(kind, stored), stored);
             }
         }
     }
+}
+
+pub fn all_parts(kind: &str, schema: &Value) -> BTreeSet<String> {
+    let mut all = BTreeSet::new();
+    parts(schema, kind, &mut all);
+    named(schema, "$defs").for_each(|(name, it)| parts(it, name, &mut all));
+    all
 }
 
 /// Names every variant and field of a schema, as `Fact.Moved.to`.
@@ -114,7 +145,7 @@ fn parts(schema: &Value, owner: &str, found: &mut BTreeSet<String>) {
 }
 
 /// Names those that a value has. A field counts only if there is something in it.
-fn used(root: &Value, schema: &Value, value: &Value, owner: &str, found: &mut BTreeSet<String>) {
+pub fn used(root: &Value, schema: &Value, value: &Value, owner: &str, found: &mut BTreeSet<String>) {
     if let Some(name) = schema["$ref"].as_str().and_then(|to| to.strip_prefix("#/$defs/")) {
         used(root, &root["$defs"][name], value, name, found);
     }
@@ -142,19 +173,20 @@ fn used(root: &Value, schema: &Value, value: &Value, owner: &str, found: &mut BT
 
 #[test]
 fn the_documents_hold_every_variant_and_field_of_the_released_schemas() {
-    let [schemas, steps, others] = ["schemas", "steps", "documents"].map(|name| harvest(&format!("{name}.json.gz")));
-    let (mut all, mut held) = (BTreeSet::new(), BTreeSet::new());
-    // Rulebooks and exports are kept whole, and are not harvested part by part.
-    for (kind, released) in schemas.as_object().unwrap().iter().filter(|it| !["rulebook", "export"].contains(&&**it.0))
-    {
-        let schema = &released["schema"];
-        parts(schema, kind, &mut all);
-        named(schema, "$defs").for_each(|(name, it)| parts(it, name, &mut all));
-        let of_steps = listed(&steps, "steps").iter().filter_map(|step| step.get(kind)?.as_str());
-        for stored in of_steps.chain(listed(&others, kind).iter().map(text)) {
-            used(schema, schema, &serde_json::from_str(stored).unwrap(), kind, &mut held);
+    // Only 0.1.0 has steps.
+    let steps = [harvest("steps.json.gz")].into_iter().chain(std::iter::repeat(Value::Null));
+    let [schemas, others] = ["schemas.json.gz", "documents.json.gz"].map(of_each_release);
+    for ((schemas, others), steps) in schemas.into_iter().zip(others).zip(steps) {
+        let (mut all, mut held) = (BTreeSet::new(), BTreeSet::new());
+        for (kind, released) in schemas.as_object().unwrap().iter().filter(|it| !KEPT_WHOLE.contains(&&**it.0)) {
+            let schema = &released["schema"];
+            all.extend(all_parts(kind, schema));
+            let of_steps = listed(&steps, "steps").iter().filter_map(|step| step.get(kind)?.as_str());
+            for stored in of_steps.chain(listed(&others, kind).iter().map(text)) {
+                used(schema, schema, &serde_json::from_str(stored).unwrap(), kind, &mut held);
+            }
         }
+        assert!(all.iter().filter(|part| part.contains("Fact.") && part.matches('.').count() == 1).count() >= 150);
+        assert_eq!(Vec::from_iter(all.difference(&held)), [""; 0]);
     }
-    assert!(all.iter().filter(|part| part.contains("Fact.") && part.matches('.').count() == 1).count() >= 150);
-    assert_eq!(Vec::from_iter(all.difference(&held)), [""; 0]);
 }

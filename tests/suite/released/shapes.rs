@@ -1,7 +1,7 @@
 //! A stored document's shape may only grow. A variant or a field that is removed, renamed or retyped, or a new field
 //! with no default, needs an upgrade, which raises the document's version.
 //!
-//! Each shape is compared with that of the last release, and with `tests/shapes`, which guards what has been added or
+//! Each shape is compared with that of each release, and with `tests/shapes`, which guards what has been added or
 //! upgraded since. `ACCEPT_SHAPES=1 cargo test shapes` rewrites `tests/shapes`. Additions pass without it.
 
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ use warcouncil::internals::present::control::Control;
 use warcouncil::internals::present::message::Message;
 
 /// Every stored document's name, version and schema.
-fn documents() -> Vec<(&'static str, u32, Value)> {
+pub fn documents() -> Vec<(&'static str, u32, Value)> {
     fn of<T: Document + JsonSchema>() -> (&'static str, u32, Value) {
         (T::NAME, T::VERSION, schema_for!(T).into())
     }
@@ -128,11 +128,10 @@ fn breaks(old: &BTreeSet<String>, new: &BTreeSet<String>) -> Vec<String> {
 
 #[test]
 fn no_released_shape_changes_without_an_upgrade() {
-    let released = super::harvest("schemas.json.gz");
     let mut faults = Vec::new();
-    for (name, version, schema) in documents() {
+    for released in super::of_each_release("schemas.json.gz") {
         // After an upgrade, the released documents themselves are the guard.
-        if released[name]["version"] == version {
+        for (name, _, schema) in documents().into_iter().filter(|it| released[it.0]["version"] == it.1) {
             let found = breaks(&outline(&released[name]["schema"]), &outline(&schema));
             faults.extend(found.into_iter().map(|fault| format!("{name}{fault}")));
         }

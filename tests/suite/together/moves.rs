@@ -263,7 +263,9 @@ impl Club {
         // Nothing before a change of team can be rewound.
         let orders = orders && self.now.record().setup.seats.iter().all(|seat| seat.team_change.is_none());
         let resolved = self.insist("resolve", organiser, Tool::Resolve).await.is_ok();
-        if resolved && orders && !self.now.is_over() && self.whim.one_in(2) {
+        // On the last turn it may only have asked for rulings on side games.
+        let has_run = (self.now.turn(), self.now.state().phase()) != (turn, Phase::Orders);
+        if resolved && orders && has_run && !self.now.is_over() && self.whim.one_in(2) {
             let outcome = self.now.state().clone();
             self.insist("rewind", UMPIRE, Tool::Rewind { shown: None, digest: None }).await.unwrap();
             assert_eq!((self.now.turn(), self.now.state().phase()), (turn, Phase::Orders));

@@ -23,7 +23,7 @@ const WELL_APART: i32 = 3;
 pub struct Drawn {
     /// The name of a built-in map.
     pub file: String,
-    /// The territories that each realm starts with.
+    /// The territories that each realm starts with. It takes 1 to 12.
     pub homeland: u8,
     /// Whether armies cross the sea routes without ships.
     #[serde(default)]
@@ -32,9 +32,11 @@ pub struct Drawn {
     #[serde(default)]
     pub theatres: Vec<Vec<String>>,
     /// How many territories of each homeland have a trait.
+    /// It takes a count by trait, up to `homeland`, but not of `coastal` or `island`.
     #[serde(default)]
     pub home: TraitCounts,
     /// What percentage of the other territories have it.
+    /// It takes a percentage by trait, but not of `coastal` or `island`.
     #[serde(default)]
     pub neutrals: TraitCounts,
 }

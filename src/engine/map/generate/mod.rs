@@ -95,10 +95,10 @@ pub fn generate_under(fog: Fog, recipe: &Recipe, players: usize, seed: [u8; 32])
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct WrittenRecipe {
-    /// On a map of hexes: the least land hexes for each player, from 12 to 40.
+    /// On a map of hexes: the least land hexes for each player. It takes 12 to 40.
     #[serde(skip_serializing_if = "Option::is_none")]
     land_per_player: Option<u16>,
-    /// On a map of hexes: the least distance between capitals, from 3 to 7 hexes.
+    /// On a map of hexes: the least distance between capitals. It takes 3 to 7.
     #[serde(skip_serializing_if = "Option::is_none")]
     capital_distance: Option<u8>,
     /// Generates a country of named regions, in place of hexes.

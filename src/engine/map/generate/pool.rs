@@ -16,13 +16,13 @@ pub const TERRAINS: [Terrain; 5] = [Terrain::Lowland, Terrain::Woods, Terrain::H
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Pool {
-    /// The territories in the pool, for each player.
+    /// The territories in the pool, for each player. It takes 1 to 12.
     #[serde(default)]
     pub per_player: u8,
     /// In place of `per-player`: the pool's own territories, however many play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,
-    /// How many of them each realm starts with.
+    /// How many of them each realm starts with. It takes 0 to `per-player`, or to half of `names`.
     #[serde(default)]
     pub homeland: u8,
 }

@@ -71,7 +71,7 @@ fn start_quickly(gm: &mut Gm) {
             if let Some(at) = gm.least("quick-start", realm, ranked) {
                 gm.state.world[at].explored = true;
                 gm.set_owner(at, Some(realm), Handover::Founding);
-                rules.mechanics.active().for_each(|mechanic| mechanic.granted(rules, &mut gm.state.world[at]));
+                rules.mechanics.each(|mechanic| mechanic.granted(rules, &mut gm.state.world[at]));
             }
         }
     }
@@ -111,7 +111,7 @@ fn to_a_rival(gm: &Gm, realm: RealmId) -> BTreeMap<TerritoryId, u32> {
 /// Land that can be given away without deciding anything.
 pub(super) fn is_open(gm: &Gm, at: TerritoryId) -> bool {
     let (rules, world) = (gm.rules, &gm.state.world);
-    let vital = rules.mechanics.is_prize(rules, at, &world[at]) || world[at].besieged || gm.state.is_frozen(at);
+    let vital = rules.mechanics.is_prize(rules, at, &world[at]) || world[at].besieged || gm.state.is_at_stake(at);
     let capital = world.realms.iter().any(|realm| !realm.out && realm.capital == Some(at));
     rules.map[at].terrain.is_habitable()
         && !vital

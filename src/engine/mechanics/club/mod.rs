@@ -25,7 +25,8 @@ pub use self::league::GameRecord;
 pub use self::meetings::{Meeting, Outlook};
 pub use self::pairing::Prospect;
 pub use self::view::ClubView;
-use crate::engine::battle::Battle;
+use super::own::stakes_of;
+use crate::engine::battle::{Battle, Stake};
 use crate::engine::decrees::Decree;
 use crate::engine::events::Fact;
 use crate::engine::games::{Margins, SideGames, TeamScore, TieBreak};
@@ -273,6 +274,13 @@ impl State {
     /// Whether a waiting battle holds the territory as it is.
     pub(in crate::engine) fn is_frozen(&self, at: TerritoryId) -> bool {
         self.waiting_battles().any(|battle| battle.at == at && battle.is_on_the_map())
+    }
+
+    /// Whether a game that is still to be played is for the territory, so that nobody else may be given it.
+    pub(in crate::engine) fn is_at_stake(&self, at: TerritoryId) -> bool {
+        let is_for_it =
+            |game: &Battle| game.stake == Stake::Game && stakes_of(game.stake, None, &game.effects).contains(&at);
+        self.is_frozen(at) || self.open_battles().chain(self.waiting_battles()).any(is_for_it)
     }
 
     /// Whether a realm may neither enter a territory nor take it.

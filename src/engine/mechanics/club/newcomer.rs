@@ -119,7 +119,7 @@ fn nth(pattern: &[Land], index: usize) -> Land {
 }
 
 /// Up to `size` joined territories, the capital first. They are unowned where possible, and otherwise come from realms
-/// that are known to be larger than the median.
+/// that are known to be larger than the median. Nobody is left with less land than the newcomer has.
 fn choose_lands(gm: &mut Gm, realm: RealmId, public: &View, median: RealmId, size: usize) -> Option<Vec<TerritoryId>> {
     let (map, world) = (&gm.rules.map, &gm.state.world);
     let spare =
@@ -133,7 +133,15 @@ fn choose_lands(gm: &mut Gm, realm: RealmId, public: &View, median: RealmId, siz
             let next = map.land_neighbours(lands[lands.len() - 1]).filter(|to| open.contains(to));
             let found: Vec<_> = next.filter(|to| !lands.contains(to) && !fringe.contains(to)).collect();
             fringe.extend(found);
-            let Some(best) = (0..fringe.len()).min_by_key(|&order| order + cost(fringe[order]) * 6) else { break };
+            let can_spare = |&order: &usize| {
+                let losers = || lands.iter().chain([&fringe[order]]).filter_map(|&at| world[at].owner);
+                losers().all(|owner| {
+                    let lost = losers().filter(|&it| it == owner).count();
+                    public.realms[owner.index()].lands.is_none_or(|had| had > lost + lands.len())
+                })
+            };
+            let best = (0..fringe.len()).filter(can_spare).min_by_key(|&order| order + cost(fringe[order]) * 6);
+            let Some(best) = best else { break };
             lands.push(fringe.remove(best));
         }
         lands

@@ -44,9 +44,10 @@ impl Mechanic for Pairing {
     }
 
     /// With few questions, none holds up the pairings, and no retreat holds up the next turn. A banner helps where it
-    /// can, and all else is the default.
+    /// can, and all else is the default. What a club's own rules ask is always asked.
     fn presume(&self, rules: &Rules, state: &State, decision: &Decision) -> Option<Choice> {
-        let is_before_battles = (Stage::Intercept..=Stage::Muster).contains(&state.stage);
+        let is_before_battles =
+            (Stage::Intercept..=Stage::Muster).contains(&state.stage) && !matches!(decision.question, Question::Own(_));
         let hurried = rules.club.few_questions && (is_before_battles || decision.question == Question::Retreat);
         let helps = |choice: &&Choice| decision.question == Question::Support && **choice != Word::None.into();
         decision.choices.iter().find(helps).or(decision.choices.first()).filter(|_| hurried).cloned()

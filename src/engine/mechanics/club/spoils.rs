@@ -16,7 +16,7 @@ pub(super) fn offer(gm: &mut Gm) {
     let (rules, most) = (gm.rules, usize::from(gm.rules.club.raid_prizes));
     let unasked = |raid: &Battle| most > 1 && !gm.state.club.prizes.contains_key(&raid.id);
     for (raid, winner) in won_raids(gm, unasked) {
-        let view = View::of(rules, &gm.state, Some(winner));
+        let view = View::for_checks(rules, &gm.state, Some(winner));
         let theirs = |at: TerritoryId| view[at].owner.is_some_and(|it| raid.side(it).is_some() && !view.is_friend(it));
         let looks_open = |&at: &TerritoryId| {
             let bare = view[at].settlement.is_none() && !rules.mechanics.is_prize(rules, at, &view[at]);
@@ -50,7 +50,10 @@ pub(super) fn pay_out(gm: &mut Gm, is_due: impl Fn(&Battle) -> bool) {
         };
         let open = |at: TerritoryId| {
             let bare = homeland::is_bare(&rules.map, world, at) && !rules.mechanics.is_prize(rules, at, &world[at]);
-            bare && rules.map[at].terrain.is_habitable() && !held.contains(&at) && !state.is_closed(at, winner)
+            bare && rules.map[at].terrain.is_habitable()
+                && !held.contains(&at)
+                && !state.is_closed(at, winner)
+                && !state.is_at_stake(at)
         };
         let spoils = neighbours(gm, winner).into_iter();
         let spoils = spoils.filter(|&at| open(at) && (theirs(at) || world[at].owner.is_none()));

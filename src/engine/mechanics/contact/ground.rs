@@ -6,7 +6,7 @@ pub const PITCHED: &str = "pitched-battle";
 
 /// The troops that defend a territory without being a force, and whose they are.
 pub fn guards(rules: &Rules, state: &State, at: TerritoryId) -> Option<(RealmId, Contribution)> {
-    let troops = rules.mechanics.active().find_map(|mechanic| mechanic.guards(rules, state, at))?;
+    let troops = rules.mechanics.find(|mechanic| mechanic.guards(rules, state, at))?;
     Some((state.world[at].owner.unwrap_or(RealmId::NEUTRAL), troops))
 }
 
@@ -81,9 +81,7 @@ pub fn exits(gm: &mut Gm, force: ForceId) -> Vec<TerritoryId> {
         let manned = || guards(rules, &gm.state, to).is_some_and(|(_, troops)| troops.source != Source::Natives);
         (world.friendly_land(force.realm, to) || (world[to].owner.is_none() && !manned()))
             && !rules.map[to].terrain.is_deep()
-            && !world[force]
-                .at()
-                .is_some_and(|from| rules.mechanics.active().any(|it| it.bars(rules, &gm.state, from, to)))
+            && !world[force].at().is_some_and(|from| rules.mechanics.any(|it| it.bars(rules, &gm.state, from, to)))
             && foes(world, force.realm, to).is_empty()
     };
     let came_from = world[force].came_from.filter(|_| gm.state.conduct(force) == Conduct::Moved);

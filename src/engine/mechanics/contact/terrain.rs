@@ -9,7 +9,7 @@ const TEXTS: [&str; 2] = ["terrain-pieces", "scouted-terrain"];
 pub struct TableTerrain {
     /// How many pieces of terrain each player places.
     pieces: u8,
-    /// From this size of the larger army, each player places `large_pieces`.
+    /// From this size of the larger army, each player places `large-pieces`.
     large_army: Figure,
     /// How many each places when either side has `large-army` points or more.
     large_pieces: u8,

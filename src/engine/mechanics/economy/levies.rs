@@ -58,10 +58,13 @@ impl Mechanic for Levies {
         }
     }
 
-    fn strength(&self, rules: &Rules, state: &State, banner: ForceId) -> Vec<Contribution> {
+    fn strength(&self, rules: &Rules, state: &State, banner: ForceId, parts: &mut Vec<Contribution>) {
+        if !is_on_the_map(state, banner) {
+            return;
+        }
         let assigned =
             state.mechanics.levies.get(&banner.realm).into_iter().flatten().filter(|(_, serves)| **serves == banner);
-        assigned.filter_map(|(&from, _)| troops(rules, state, from, banner)).collect()
+        parts.extend(assigned.filter_map(|(&from, _)| sent(rules, state, from, banner.realm)));
     }
 
     /// A realm's own capital sends nothing. One that it has taken is a city like any other.
@@ -81,14 +84,21 @@ impl Mechanic for Levies {
 impl Hints for Levies {}
 
 fn levy(rules: &Rules, state: &State, from: TerritoryId) -> Option<Contribution> {
-    rules.mechanics.active().find_map(|mechanic| mechanic.levy(rules, state, from))
+    rules.mechanics.find(|mechanic| mechanic.levy(rules, state, from))
 }
 
 /// The troops that a territory sends to a banner. There are none once the territory is lost or razed, or the banner
 /// leaves the map.
 fn troops(rules: &Rules, state: &State, from: TerritoryId, banner: ForceId) -> Option<Contribution> {
-    state.world.forces.get(&banner).and_then(Force::at)?;
-    levy(rules, state, from).filter(|_| state.world[from].owner == Some(banner.realm))
+    sent(rules, state, from, banner.realm).filter(|_| is_on_the_map(state, banner))
+}
+
+fn sent(rules: &Rules, state: &State, from: TerritoryId, to: RealmId) -> Option<Contribution> {
+    levy(rules, state, from).filter(|_| state.world[from].owner == Some(to))
+}
+
+fn is_on_the_map(state: &State, banner: ForceId) -> bool {
+    state.world.forces.get(&banner).and_then(Force::at).is_some()
 }
 
 fn reassign(gm: &mut Gm) {

@@ -18,7 +18,7 @@ pub struct Centers {
     starting: Figure,
     /// The fewest banners that a player may divide the starting troops into.
     least_banners: std::num::NonZeroU8,
-    /// The most banners that a player may divide the starting troops into.
+    /// The most banners that a player may divide the starting troops into. It takes `least-banners` to 255.
     most_banners: u8,
     /// How many times each capital rolls on `territory`. Its player may roll one of them again.
     capital_rolls: u8,

@@ -17,6 +17,7 @@ use crate::engine::world::{Land, Settlement, World};
 #[serde(deny_unknown_fields)]
 pub struct Homeland {
     /// The banners that each realm starts with: one in the capital, then at most one in each hex round it.
+    /// It takes 0 to 7.
     banners: u8,
     /// The table that rolls the settlement of a hex round a capital. A terrain with none is barren.
     tables: SettlementTables,

@@ -278,7 +278,7 @@ fn record(gm: &mut Gm, game: &Game) {
         gm.state.games.log.push(public);
     }
     if !game.counts_for.is_empty() {
-        gm.rules.mechanics.active().for_each(|mechanic| mechanic.game_settled(gm, game));
+        gm.rules.mechanics.each(|mechanic| mechanic.game_settled(gm, game));
     }
 }
 
@@ -296,6 +296,6 @@ fn award(gm: &mut Gm, award: &Award) -> Result<(), GamesRefusal> {
     *sum = sum.saturating_add(award.points);
     gm.state.games.awards.push((gm.state.turn, award.clone()));
     gm.announce(GamesFact::Awarded(award.clone()));
-    gm.rules.mechanics.active().for_each(|mechanic| mechanic.awarded(gm, award));
+    gm.rules.mechanics.each(|mechanic| mechanic.awarded(gm, award));
     Ok(())
 }

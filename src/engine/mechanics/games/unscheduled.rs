@@ -142,7 +142,7 @@ pub(super) fn play(gm: &mut Gm, report: &Report) -> Result<(), GamesRefusal> {
     if report.result != GameResult::Drew && report.score.is_some_and(|score| !score.allows_a_winner()) {
         return Err(GamesRefusal::Score(ScoreFault::WinnerScoredLess));
     }
-    let (rules, public) = (gm.rules, View::of(gm.rules, &gm.state, None));
+    let (rules, public) = (gm.rules, View::for_checks(gm.rules, &gm.state, None));
     check_meeting(rules, &public, report.by, report.against.realm(), report.place)?;
     settle(gm, foresee(rules, &public, report));
     Ok(())
@@ -150,7 +150,7 @@ pub(super) fn play(gm: &mut Gm, report: &Report) -> Result<(), GamesRefusal> {
 
 /// On a d12, 1 and 2 are a draw, and each side wins on five faces.
 pub(super) fn dice(gm: &mut Gm, by: RealmId, against: RealmId, place: Option<TerritoryId>) -> Result<(), GamesRefusal> {
-    let (rules, public) = (gm.rules, View::of(gm.rules, &gm.state, None));
+    let (rules, public) = (gm.rules, View::for_checks(gm.rules, &gm.state, None));
     check_meeting(rules, &public, by, Some(against), place)?;
     let result = match gm.throw("challenge", by, Throw::one(12)) {
         ..=2 => GameResult::Drew,
@@ -214,7 +214,8 @@ fn conquest(gm: &Gm, game: &Game) -> Option<(TerritoryId, RealmId)> {
         PlaceRule::Contested => world[at].owner.is_none_or(is_the_losers),
         PlaceRule::Any => true,
     };
-    let fought_over = state.battles.iter().any(|battle| battle.at == at && battle.is_on_the_map());
+    let fought_over =
+        state.is_at_stake(at) || state.battles.iter().any(|battle| battle.at == at && battle.is_on_the_map());
     let occupied = world[at].besieged || world.forces.values().any(|force| force.at() == Some(at));
     let free = !fought_over && !occupied && !state.is_closed(at, winner) && !world.friendly_land(winner, at);
     (at_stake && free && can_change_hands(rules, at, &world[at])).then_some((at, winner))

@@ -77,7 +77,7 @@ fn is_threatened(rules: &Rules, state: &State, at: TerritoryId, excused: impl Fn
     let world = &state.world;
     let is_enemy = |army: ForceId| !excused(army.realm) && !world.friendly_land(army.realm, at);
     let mut near = rules.map.land_neighbours(at).chain([at]).flat_map(|near| world.banners_afield(near));
-    world[at].besieged || state.is_frozen(at) || near.any(is_enemy)
+    world[at].besieged || state.is_at_stake(at) || near.any(is_enemy)
 }
 
 /// Whether a realm's capital is being fought over, or every stronghold that it has is threatened.
@@ -102,7 +102,7 @@ pub(super) fn exchange(gm: &mut Gm, deal: &Deal) -> bool {
     for giver in sides {
         deal.given_by(giver).iter().for_each(|term| hand_over(gm, term, giver, deal.other(giver)));
     }
-    let winners = |state: &State| Vec::from_iter(rules.mechanics.active().flat_map(|it| it.winners(rules, state)));
+    let winners = |state: &State| rules.mechanics.gather(|it| it.winners(rules, state));
     let already = winners(&before);
     let decides = winners(&gm.state).iter().any(|claim| !already.contains(claim));
     if decides {

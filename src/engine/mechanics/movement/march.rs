@@ -186,7 +186,7 @@ impl Traffic {
         for (&force, stride) in &mut self.0 {
             let barrier =
                 stride.from.and_then(|from| routes::barrier(gm.rules, &gm.state.world, force, from, stride.to));
-            let hindrance = gm.rules.mechanics.active().find_map(|mechanic| mechanic.hinder(gm, force, stride.to));
+            let hindrance = gm.rules.mechanics.find(|mechanic| mechanic.hinder(gm, force, stride.to));
             let Some(kind) = barrier.filter(|_| hindrance.is_none()) else {
                 lost.extend(hindrance.map(|cause| (force, cause)));
                 continue;

@@ -37,7 +37,7 @@ impl Bank {
     }
 
     fn road(&self, rules: &Rules) -> bool {
-        let counted = || rules.mechanics.active().any(|mechanic| mechanic.road_for_friends(&self.land));
+        let counted = || rules.mechanics.any(|mechanic| mechanic.road_for_friends(&self.land));
         self.land.road || self.town() || (self.friendly && counted())
     }
 

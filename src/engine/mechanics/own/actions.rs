@@ -178,7 +178,7 @@ fn pay(gm: &mut Gm, realm: RealmId, line: Instruction) -> bool {
         behind(gm.rules, line).is_none_or(|(action, ..)| action.costs.iter().all(|(_, cost)| cost.literal().is_some()));
     let costs = match is_fixed {
         true => costs_on(Board::truth(gm.rules, &gm.state), realm, line),
-        false => costs(gm.rules, &View::of(gm.rules, &gm.state, Some(realm)), line),
+        false => costs(gm.rules, &View::for_checks(gm.rules, &gm.state, Some(realm)), line),
     };
     let (counters, ledger) = (&gm.rules.own.counters, &mut gm.state.mechanics.own);
     let left = |(whose, cost): (Option<(usize, Holder)>, i64)| {
@@ -240,7 +240,7 @@ pub(super) fn carry_out_due(gm: &mut Gm, trigger: Trigger) {
         if left > 0 {
             let line = Instruction::Decree(Decree::Own(Act { times: left, ..act }));
             if action.costs.iter().any(|(counter, _)| counter.is_none()) {
-                let price = price(rules, &View::of(rules, &gm.state, Some(realm)), line);
+                let price = price(rules, &View::for_checks(rules, &gm.state, Some(realm)), line);
                 let paid = gm.state.world[realm].purse.accounts.iter().find(|it| {
                     it.turn == gm.state.turn && it.item == Item::Order(Instruction::Decree(Decree::Own(act)))
                 });

@@ -56,8 +56,15 @@ impl OwnView {
             // That there are hidden values is a secret too.
             (!values.is_empty()).then(|| (counter.name.clone(), values))
         };
-        let home = |realm: RealmId| {
-            state.world[realm].capital.filter(|_| board.fog() != Fog::Blind || view.realm == Some(realm))
+        let seen_capital = |realm| {
+            rules
+                .map
+                .ids()
+                .find(|&at| view[at].owner == Some(realm) && view[at].settlement == Some(Settlement::Capital))
+        };
+        let home = |realm: RealmId| match board.fog() != Fog::Blind || view.realm == Some(realm) {
+            true => state.world[realm].capital,
+            false => seen_capital(realm),
         };
         Self {
             tallies: rules.own.counters.iter().filter_map(known).collect(),
@@ -115,13 +122,23 @@ impl<'a> Board<'a> {
         }
     }
 
-    pub fn land(&self, at: TerritoryId) -> Land {
-        let lands = match self.source {
-            Source::Truth(state) => &state.world.lands[..],
+    fn lands(&self) -> &'a [Land] {
+        match self.source {
+            Source::Truth(state) => &state.world.lands,
             Source::Standing(_, lands, _) => lands,
             Source::Seen(view) => &view.lands,
-        };
-        lands.get(at.index()).copied().unwrap_or_default()
+        }
+    }
+
+    pub fn land(&self, at: TerritoryId) -> Land {
+        self.lands().get(at.index()).copied().unwrap_or_default()
+    }
+
+    /// The territories of a realm or a team.
+    pub(super) fn holdings(&self, of: Thing) -> Vec<TerritoryId> {
+        let is_theirs = |owner| if let Thing::Realm(realm) = of { owner == realm } else { self.belongs(owner, of) };
+        let held = self.rules.map.ids().zip(self.lands()).filter(|(_, land)| land.owner.is_some_and(is_theirs));
+        held.map(|(at, _)| at).filter(|&at| self.rules.map[at].terrain.is_habitable()).collect()
     }
 
     /// Those that can be owned.

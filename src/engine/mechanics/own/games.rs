@@ -375,7 +375,7 @@ fn note_terms(gm: &mut Gm, game: &Game) {
     if rules.own.rules_at(Trigger::BeforeGame).all(|rule| fired.contains(&rule.body.name)) {
         return;
     }
-    let public = View::of(rules, &gm.state, None);
+    let public = View::for_checks(rules, &gm.state, None);
     let sides = [0, 1].map(|side| game.sides.get(side).and_then(|side| side.first().copied()));
     let shown =
         [None, Some(0), Some(1)].map(|side| super::forecast::of_challenge(rules, &public, sides, side, game.place));

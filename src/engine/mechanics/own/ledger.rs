@@ -146,6 +146,11 @@ impl Ledger {
         *self == Self::default()
     }
 
+    /// The rules that wait for someone's answer.
+    pub fn waiting_rules(&self) -> BTreeSet<&str> {
+        self.waiting.iter().map(|waiting| waiting.rule.as_str()).collect()
+    }
+
     pub fn get(&self, counter: &Counter, holder: Holder) -> i64 {
         counter.read(&self.tallies, holder)
     }

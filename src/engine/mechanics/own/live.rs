@@ -136,7 +136,7 @@ impl Live<'_, '_> {
         work: impl FnOnce(&mut Reckoner) -> Reckoned<T>,
     ) -> Reckoned<T> {
         workings.spend(500)?;
-        let (view, subject) = (View::of(self.gm.rules, &self.gm.state, Some(reader)), workings.scope.subject());
+        let (view, subject) = (View::for_checks(self.gm.rules, &self.gm.state, Some(reader)), workings.scope.subject());
         let (gm, purpose) = (&mut *self.gm, &self.purpose);
         let board = Board::seen(gm.rules, &view);
         let mut throw = |dice, picks| gm.throw(&purpose_of(purpose, picks), subject, dice);
@@ -351,7 +351,7 @@ impl Performer for Live<'_, '_> {
         if let [Blank::Words(words)] = text {
             return Ok(vec![Piece::Words(words.clone())]);
         }
-        let view = self.views.entry(reader).or_insert_with(|| View::of(self.gm.rules, &self.gm.state, reader));
+        let view = self.views.entry(reader).or_insert_with(|| View::for_checks(self.gm.rules, &self.gm.state, reader));
         fill(Board::seen(self.gm.rules, view), workings, text)
     }
 

@@ -282,9 +282,8 @@ fn note_explorers(gm: &mut Gm) {
 
 fn will_end(gm: &Gm) -> bool {
     let (rules, state) = (gm.rules, &gm.state);
-    let is_won =
-        rules.is_last_turn(state.turn) || rules.mechanics.active().any(|it| !it.winners(rules, state).is_empty());
-    is_won && !rules.mechanics.active().any(|mechanic| mechanic.delays_victory(state))
+    let is_won = rules.is_last_turn(state.turn) || rules.mechanics.any(|it| !it.winners(rules, state).is_empty());
+    is_won && !rules.mechanics.any(|mechanic| mechanic.delays_victory(state))
 }
 
 /// The rules for the end run before the final count. Nobody can be asked anything by then.

@@ -278,7 +278,7 @@ fn heir(reckoner: &mut Reckoner, whom: Thing) -> Reckoned<Option<RealmId>> {
     }
     let mut sizes = Vec::new();
     for realm in members {
-        sizes.push((reckoner.attribute(realm.into(), Attribute::Territories)?.items().len(), realm));
+        sizes.push((reckoner.board.holdings(realm.into()).len(), realm));
     }
     Ok(sizes.into_iter().min().map(|(_, realm)| realm))
 }

@@ -14,6 +14,8 @@ pub struct Program {
     pub rules: Vec<Rule>,
     pub actions: Vec<OwnAction>,
     pub scoring: Scoring,
+    /// Some formula has `.score` or `.rank`.
+    pub reads_scores: bool,
 }
 
 /// A place is kept as a counter on each territory, which is 1 where it stands.

@@ -1,5 +1,7 @@
 //! Works out a formula. No arithmetic can overflow, and every step is counted against a limit.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::board::Board;
 use super::change::Why;
 use super::formula::vocabulary::{Attribute, Function, Name, Quality, State};
@@ -8,7 +10,7 @@ use super::ledger::{GameScope, Holder, Scope, Thing, Value};
 use super::program::Counter;
 use super::written::Per;
 use crate::engine::dice::Throw;
-use crate::engine::ids::RealmId;
+use crate::engine::ids::{RealmId, TerritoryId};
 use crate::engine::map::Terrain;
 use crate::engine::mechanics::economy::date;
 use crate::engine::names;
@@ -45,6 +47,8 @@ pub struct Workings {
     /// Dice were needed, and their average stood in.
     pub guessed: bool,
     depth: u8,
+    /// The territories of each realm or team that the present formula has asked about.
+    holdings: BTreeMap<Thing, Vec<TerritoryId>>,
     /// Above 0, what is being counted is not simply added to the result, and so is no reason for it.
     pub(super) indirect: u8,
 }
@@ -133,6 +137,9 @@ impl Reckoner<'_, '_> {
         let value = self.work_out(term);
         self.workings.indirect -= u8::from(obscures);
         self.workings.depth -= 1;
+        if self.workings.depth == 0 {
+            self.workings.holdings.clear();
+        }
         value
     }
 
@@ -312,7 +319,7 @@ impl Reckoner<'_, '_> {
                 Ok(number(holder.map(|holder| self.counter(counter, holder)).transpose()?.unwrap_or(0)))
             }
             (Value::List(items), Field::Attribute(attribute)) => {
-                let mut all = std::collections::BTreeSet::new();
+                let mut all = BTreeSet::new();
                 for thing in items.iter().filter_map(Value::thing) {
                     let value = self.attribute(thing, *attribute)?;
                     all.extend(self.weighed(value)?.into_items());
@@ -351,12 +358,7 @@ impl Reckoner<'_, '_> {
                     |&other: &RealmId| owner().is_some_and(|realm| realm != other && board.friends(realm, other));
                 Value::list(board.living().into_iter().filter(is_ally))
             }
-            Attribute::Territories => {
-                self.workings.spend(board.rules.map.territories.len() / 8)?;
-                Value::list(
-                    board.territories().filter(|&at| board.land(at).owner.is_some_and(|it| board.belongs(it, thing))),
-                )
-            }
+            Attribute::Territories => self.holdings(thing)?,
             Attribute::Forces => {
                 let all = board.forces();
                 self.workings.spend(all.len() / 4)?;
@@ -397,6 +399,16 @@ impl Reckoner<'_, '_> {
             Attribute::At => maybe(force.and_then(|force| board.whereabouts(force))),
             Attribute::From => maybe(force.and_then(|force| board.force(force)?.came_from)),
         })
+    }
+
+    /// A formula may ask for these once for each territory, so the map is searched only the first time.
+    fn holdings(&mut self, of: Thing) -> Reckoned<Value> {
+        if !self.workings.holdings.contains_key(&of) {
+            self.workings.spend(self.board.rules.map.territories.len() / 8)?;
+        }
+        let held = self.workings.holdings.entry(of).or_insert_with(|| self.board.holdings(of));
+        let held = Value::list(held.iter().copied());
+        self.weighed(held)
     }
 
     fn score(&mut self, thing: Thing) -> Reckoned<i64> {

@@ -86,7 +86,7 @@ pub struct WrittenPlace {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct WrittenRule {
-    /// What reports call it. It takes the place of an inherited rule of the same name.
+    /// What reports call it. It replaces an inherited rule of the same name.
     pub name: String,
     /// The rule in the club's own words, for `/rules` and briefs.
     pub about: Option<String>,
@@ -128,6 +128,7 @@ pub struct WrittenAction {
     #[serde(default)]
     pub costs: BTreeMap<String, Formula>,
     /// How often a realm may order it in a turn. Without it: once if it is free, or else as often as it can pay.
+    /// It takes 1 to 255.
     pub most: Option<u8>,
     /// A list from which the player picks one with the order.
     pub choose: Option<Formula>,

@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::ledgers::Ledgers;
 pub(in crate::engine) use self::tasks::Task;
 use super::{
-    Feature, Hints, Mechanic, Spec, club, contact, economy, founding, intrigue, movement, own, sea, sieges, troops,
-    victory,
+    Feature, Mechanic, Spec, club, contact, economy, founding, intrigue, movement, own, sea, sieges, troops, victory,
 };
 use crate::engine::ids::TerritoryId;
 use crate::engine::points::Points;
@@ -24,7 +23,7 @@ use crate::engine::world::Land;
 
 type Lookup = fn(&Mechanics) -> Option<&dyn Mechanic>;
 
-/// What follows from a rulebook's settings, worked out once, since every query asks each mechanic in turn.
+/// What follows from a rulebook's settings, worked out once.
 #[derive(Clone, Debug)]
 struct Index {
     listed: Vec<(MechanicId, Lookup)>,
@@ -45,7 +44,7 @@ impl PartialEq for LazyIndex {
 impl Eq for LazyIndex {}
 
 macro_rules! registry {
-    ($($name:literal $id:ident $field:ident: $settings:ty,)*) => {
+    ([$($always:path,)*] $($name:literal $id:ident $field:ident: $settings:ty,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum MechanicId {
             $($id,)*
@@ -78,23 +77,36 @@ macro_rules! registry {
                 })*
                 self.index = LazyIndex::default();
             }
+
+            /// Asks each mechanic in play, in the order in which they act, until one has an answer.
+            ///
+            /// The calls are written out one by one, so that the compiler drops those to hooks that a mechanic leaves
+            /// at their defaults. A loop makes a turn a third slower.
+            pub(in crate::engine) fn find<T>(&self, mut ask: impl FnMut(&dyn Mechanic) -> Option<T>) -> Option<T> {
+                $(if let Some(answer) = ask(&$always) {
+                    return Some(answer);
+                })*
+                $(if let Some(mechanic) = &self.$field && let Some(answer) = ask(mechanic) {
+                    return Some(answer);
+                })*
+                ask(&own::OwnRules)
+            }
         }
     };
 }
 
-/// These go with any rulebook, and act first, in this order. Club play takes its settings from `[club]`.
-const ALWAYS: [&dyn Mechanic; 7] = [
-    &club::arrivals::Arrivals,
-    &club::waiting::WaitingBattles,
-    &club::league::League,
-    &super::games::Games,
-    &club::raids::Raids,
-    &club::pairing::Pairing,
-    &troops::regathering::Regathering,
-];
-
 // Within a stage, mechanics act in this order.
 registry! {
+    // These go with any rulebook. Club play takes its settings from `[club]`.
+    [
+        club::arrivals::Arrivals,
+        club::waiting::WaitingBattles,
+        club::league::League,
+        super::games::Games,
+        club::raids::Raids,
+        club::pairing::Pairing,
+        troops::regathering::Regathering,
+    ]
     "seasons" Seasons seasons: economy::seasons::Seasons,
     "homeland" Homeland homeland: founding::homeland::Homeland,
     "homes" Homes homes: own::Homes,
@@ -219,14 +231,46 @@ impl Mechanics {
         self.listed().find(|&(id, _)| id == wanted).map(|(_, mechanic)| mechanic.spec())
     }
 
-    /// Every mechanic in play, in the order in which they act.
-    pub(in crate::engine) fn active(&self) -> impl Iterator<Item = &dyn Mechanic> {
-        let last: &dyn Mechanic = &own::OwnRules;
-        ALWAYS.into_iter().chain(self.listed().map(|(_, mechanic)| mechanic)).chain([last])
+    /// Calls on every mechanic in play, in the order in which they act.
+    pub(in crate::engine) fn each(&self, mut act: impl FnMut(&dyn Mechanic)) {
+        self.find(
+            #[inline(always)]
+            |mechanic| {
+                act(mechanic);
+                None::<()>
+            },
+        );
     }
 
-    pub(in crate::engine) fn hints(&self) -> impl Iterator<Item = &dyn Hints> {
-        self.active().map(|mechanic| mechanic as &dyn Hints)
+    pub(in crate::engine) fn any(&self, mut ask: impl FnMut(&dyn Mechanic) -> bool) -> bool {
+        self.find(
+            #[inline(always)]
+            |mechanic| ask(mechanic).then_some(()),
+        )
+        .is_some()
+    }
+
+    /// The answers of all, in one list.
+    pub(in crate::engine) fn gather<A: IntoIterator>(&self, mut ask: impl FnMut(&dyn Mechanic) -> A) -> Vec<A::Item> {
+        let mut answers = Vec::new();
+        self.each(
+            #[inline(always)]
+            |mechanic| {
+                for answer in ask(mechanic) {
+                    answers.push(answer)
+                }
+            },
+        );
+        answers
+    }
+
+    pub(in crate::engine) fn sum(&self, mut ask: impl FnMut(&dyn Mechanic) -> u32) -> u32 {
+        let mut sum = 0;
+        self.each(
+            #[inline(always)]
+            |mechanic| sum = ask(mechanic).saturating_add(sum),
+        );
+        sum
     }
 
     pub fn provides(&self, feature: Feature) -> bool {
@@ -259,7 +303,7 @@ impl Mechanics {
 
     /// Whether victory or a realm's survival turns on who owns the territory.
     pub(in crate::engine) fn is_prize(&self, rules: &Rules, at: TerritoryId, land: &Land) -> bool {
-        self.active().any(|mechanic| mechanic.prize(rules, at, land))
+        self.any(|mechanic| mechanic.prize(rules, at, land))
     }
 
     /// Whether friendly forces may stand in one territory.
@@ -269,16 +313,16 @@ impl Mechanics {
 
     /// The troops that a realm may expect to defend a territory without being a force.
     pub fn defenders(&self, rules: &Rules, view: &View, at: TerritoryId) -> Points {
-        self.hints().map(|hints| hints.defenders(rules, view, at)).sum()
+        self.sum(|hints| hints.defenders(rules, view, at))
     }
 
     /// Whether it takes more than standing in the territory, or winning there, to own it.
     pub fn holds_out(&self, land: &Land) -> bool {
-        self.active().any(|mechanic| mechanic.holds_out(land))
+        self.any(|mechanic| mechanic.holds_out(land))
     }
 
     /// Whether an enemy must besiege or assault the territory to take it.
     pub fn walled(&self, land: &Land) -> bool {
-        land.owner.is_some() && self.active().any(|mechanic| mechanic.walled(land))
+        land.owner.is_some() && self.any(|mechanic| mechanic.walled(land))
     }
 }

@@ -109,8 +109,7 @@ impl Mechanic for Losses {
         }
         for Veteran { force, battle, fortune, .. } in veterans(gm) {
             let Some(battle) = gm.state.battle(battle) else { continue };
-            let wants: Vec<_> =
-                gm.rules.mechanics.active().filter_map(|it| it.losses(&gm.state.world[force])).collect();
+            let wants = gm.rules.mechanics.gather(|it| it.losses(&gm.state.world[force]));
             let cap = battle.side(force.realm).and_then(|side| side.caps.get(&force));
             let troops = on_the_table(&gm.state, force);
             let missing = gm.state.world[force].fielded() - troops.fielded();

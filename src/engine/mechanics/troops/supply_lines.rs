@@ -125,7 +125,7 @@ impl SupplyLines {
         let (rules, before) = (gm.rules, std::mem::take(&mut gm.state.mechanics.empire.supply));
         let mut cut = Vec::new();
         for realm in gm.state.world.living().into_iter().filter(|&realm| gm.state.world[realm].capital.is_some()) {
-            let closed = |from, to| rules.mechanics.active().any(|mechanic| mechanic.bars(rules, &gm.state, from, to));
+            let closed = |from, to| rules.mechanics.any(|mechanic| mechanic.bars(rules, &gm.state, from, to));
             let chain = network_short_of(rules, &gm.state.world, realm, |_| false, closed);
             let watched = watched(rules, &gm.state.world, realm);
             let fed = |at| {

@@ -29,7 +29,7 @@ pub struct TroopType {
     plural: Option<String>,
     /// How it fights and what upkeep it pays. Warships and transports are ships.
     pub arm: Arm,
-    /// The gold that one costs, at least 1.
+    /// The gold that one costs. It takes 1 to 65535.
     pub price: u16,
     /// How many of it a new army has.
     #[serde(default)]

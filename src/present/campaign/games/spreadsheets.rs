@@ -141,7 +141,7 @@ fn results(voice: Voice, games: &[Game]) -> Message {
         "size",
         "not counted for",
     ];
-    sheet("results.csv", "Every game so far, but for the battles that I fought.", header, games.iter().map(row))
+    sheet("results.csv", "Every game so far, but for those that dice settled.", header, games.iter().map(row))
 }
 
 fn awards(voice: Voice, awards: &[(u32, Award)]) -> Message {

@@ -30,31 +30,34 @@ const EFFORT: usize = 120;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Regions {
-    /// The regions of the mainland that can be owned, for each player.
+    /// The regions of the mainland that can be owned, for each player. It takes 9 to 20.
     pub per_player: u8,
-    /// The steps from a capital to its nearest rival that the generator aims for.
+    /// The steps from a capital to its nearest rival that the generator aims for. It takes 3 to 4.
     pub capital_distance: u8,
-    /// The regions that each realm starts with.
+    /// The regions that each realm starts with. It takes 1 to 4.
     pub homeland: u8,
-    /// For each capital, how many other regions are just as likely to be it.
+    /// For each capital, how many other regions are just as likely to be it. It takes 0 to 2.
     #[serde(default)]
     pub decoys: u8,
-    /// The traits of each capital and decoy.
+    /// The traits of each capital and decoy. It takes a list of traits, but not `coastal` or `island`.
     #[serde(default)]
     pub capital: BTreeSet<Trait>,
     /// How many other regions of each homeland have a trait.
+    /// It takes a count by trait, as many as fit, but not of `coastal`, `island` or `port`.
     #[serde(default)]
     pub home: TraitCounts,
     /// How many regions outside the homelands have it, for each player.
+    /// It takes a count by trait, as many as fit, but not of `coastal` or `island`.
     #[serde(default)]
     pub near: TraitCounts,
     /// Percentages. The rest is lowland, and what cannot be owned comes on top.
+    /// It takes a percentage by terrain of land, with at most 80 in all that can be owned and 30 that cannot.
     #[serde(default)]
     pub terrain: BTreeMap<Terrain, u8>,
-    /// The percentage of land borders that are mountain range: a pass, or no border at all.
+    /// The percentage of land borders that are mountain range: a pass, or no border at all. It takes 0 to 20.
     #[serde(default)]
     pub ranges: u8,
-    /// The percentage of land borders that are river.
+    /// The percentage of land borders that are river. It takes 0 to 20.
     #[serde(default)]
     pub rivers: u8,
     /// Whether regions by a river or lake are marked, with springs to make the homelands equal.
@@ -75,9 +78,9 @@ pub struct Regions {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Seas {
-    /// A percentage, on top of the mainland.
+    /// A percentage, on top of the mainland. It takes 0 to 15.
     pub islands: u8,
-    /// The percentage of zones that are rough.
+    /// The percentage of zones that are rough. It takes 0 to 50.
     pub rough: u8,
 }
 

@@ -17,7 +17,7 @@ use crate::engine::mechanics::vocabulary::{Edict, EmpireFact, EmpireNote, decree
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct QuickBattles {
-    /// Where none is named, it is `odds`.
+    /// Where none is named, it is `odds`. It takes `dice-pool`.
     land: Option<Method>,
     /// How a battle at sea is fought. Where none is named, it is `odds`.
     sea: Option<Method>,

@@ -117,6 +117,7 @@ pub fn compile(book: &Rulebook) -> (Program, Vec<Fault>) {
             faults.add("tables", name, format!("{why} `roll({name})`"));
         }
     }
+    program.reads_scores = checker.has_read_scores || !scored.is_empty();
     program.counters = counters;
     (program, faults.0)
 }

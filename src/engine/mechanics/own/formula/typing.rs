@@ -70,6 +70,8 @@ pub struct Checker<'a> {
     pub glossary: &'a Glossary<'a>,
     pub frame: Frame,
     pub uses: Uses,
+    /// In any formula so far. `uses` is only for the present rule.
+    pub has_read_scores: bool,
     /// Each with whether it may hold a secret.
     pub(super) locals: Vec<(String, Type, bool)>,
     /// The tables whose rows are being checked, the outermost first.
@@ -84,7 +86,7 @@ pub(super) type Checked = Result<(Term, Type), String>;
 impl<'a> Checker<'a> {
     pub fn new(glossary: &'a Glossary<'a>) -> Self {
         let (frame, uses, locals, rolling) = Default::default();
-        Self { glossary, frame, uses, locals, rolling, in_text: false, parts: 0 }
+        Self { glossary, frame, uses, has_read_scores: false, locals, rolling, in_text: false, parts: 0 }
     }
 
     /// Starts on another rule.
@@ -297,7 +299,9 @@ impl<'a> Checker<'a> {
             Field::Attribute(Attribute::Forces) => self.uses.foreign_forces |= !is_own,
             Field::Attribute(Attribute::Gold) => self.uses.foreign_purse |= !is_own,
             Field::Attribute(Attribute::Territories | Attribute::Owner) => self.uses.foreign_land |= !is_own,
-            Field::Attribute(Attribute::Score | Attribute::Rank) => self.uses.score = true,
+            Field::Attribute(Attribute::Score | Attribute::Rank) => {
+                (self.uses.score, self.has_read_scores) = (true, true)
+            }
             Field::Attribute(Attribute::Points) if holder == Type::One(Kind::Realm) && !self.frame.before_game => {
                 return Err("a realm's `points` are known only before a game; its score is `.score`".into());
             }

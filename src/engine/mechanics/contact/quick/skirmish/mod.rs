@@ -18,7 +18,7 @@ const ARMS: [Arm; 3] = [Arm::Infantry, Arm::Cavalry, Arm::Artillery];
 pub struct Skirmishes {
     /// Whether each side acts whole in its turn, or as its cards come up, three to a side.
     sequence: Sequence,
-    /// The table's side, in inches.
+    /// The table's side, in inches. It takes 18 to 144.
     table: u8,
     /// A unit is removed at so many hits.
     hits: NonZeroU8,
