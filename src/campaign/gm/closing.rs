@@ -139,8 +139,10 @@ impl Campaign {
         while self.phase() != Phase::Over {
             let steps = self.changes.steps.len();
             self.close_phase_then(true)?;
+            // A dispute that a rewind had put by has come up again. What was played stands, or it could not be ruled on.
             if self.changes.steps.len() == steps {
-                return refuse(ClosingRefusal::AwaitsRuling(self.disputes()));
+                self.ask_for_rulings();
+                return say(String::from(ClosingRefusal::AwaitsRuling(self.disputes())));
             }
         }
         say(ClosingNotice::Over(self.name()))

@@ -362,12 +362,11 @@ impl Club {
 
     /// Whatever state the campaign is in, it can be ended, read and moved.
     pub async fn finish(&mut self) {
-        let fixtures = &self.now.record().progress.fixtures;
-        for id in Vec::from_iter(fixtures.iter().filter(|it| it.1.is_disputed() && !self.now.is_over()).map(|it| *it.0))
-        {
-            self.press("ruling", UMPIRE, Action::Judge(id, Verdict::Draw)).await.unwrap();
-        }
-        for _ in 0..2 {
+        for _ in 0..3 {
+            let fixtures = self.now.record().progress.fixtures.iter().filter(|_| !self.now.is_over());
+            for id in Vec::from_iter(fixtures.filter(|it| it.1.is_disputed()).map(|it| *it.0)) {
+                self.press("ruling", UMPIRE, Action::Judge(id, Verdict::Draw)).await.unwrap();
+            }
             let reported = self.now.record().setup.side_games.open.iter().filter(|(_, game)| game.needs_ruling());
             for serial in Vec::from_iter(reported.map(|(&serial, _)| serial)) {
                 for organiser in [UMPIRE, FIRST] {
@@ -377,7 +376,7 @@ impl Club {
             if self.now.is_over() {
                 break;
             }
-            // The first try puts any unconfirmed side games to the organisers.
+            // A try may only put unconfirmed side games, or a dispute that comes up again, to the organisers.
             self.run("end", UMPIRE, Command::Gm(Tool::End { name: "Together".into() })).await.unwrap();
         }
         assert_eq!(self.now.state().phase(), Phase::Over);
