@@ -15,7 +15,7 @@ use warcouncil::internals::settings::{Limits, Settings};
 use warcouncil::internals::store::Store;
 
 use crate::host::Host;
-use crate::meter::Times;
+use crate::meter::{Meter, Times};
 
 /// The stand-in slows with their number, so in the largest runs each is in four campaigns.
 const MOST_PEOPLE: usize = 1000;
@@ -90,6 +90,14 @@ impl Site {
         seeder.service.close().await;
         host.rows::<()>("DELETE FROM outbox").await;
         host.start().await;
+        // The bot checks its whole database as it starts, which is no part of what is measured.
+        loop {
+            let meter = Meter::start(&host);
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            if meter.cpu() < Duration::from_millis(100) {
+                break;
+            }
+        }
         Self { host, tables }
     }
 

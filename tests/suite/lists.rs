@@ -283,7 +283,7 @@ fn a_file_past_a_limit_is_refused() {
     let nested = |open: &str, close: &str| format!("<roster>{}{}</roster>", open.repeat(30_000), close.repeat(30_000));
     let refusals: [(Vec<u8>, &str); 14] = [
         (bomb, "at most 8 MB"),
-        (liar, "at most 8 MB"),
+        (liar, "ZIP is damaged"),
         (pack("sheet1.xml", b"<x/>"), "Save a spreadsheet as"),
         (nested("<forces><force>", "</force></forces>").into(), "nested over 32"),
         (format!("<roster>{}</roster>", "<a/>".repeat(200_001)).into(), "at most 200,000 entries"),

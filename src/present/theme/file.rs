@@ -275,7 +275,8 @@ impl Reader<'_> {
                 given.push((typed, ours));
             }
         }
-        self.theme.own_words = given.iter().map(|(_, ours)| self.theme.words[ours][0].clone()).collect();
+        let changed = given.iter().map(|(_, ours)| (ours, &self.theme.words[ours][0])).filter(|(ours, its)| ours != its);
+        self.theme.own_words = changed.map(|(_, its)| its.clone()).collect();
         for (typed, ours) in given {
             let its = key(&self.theme.words[&ours][0]);
             if let Some((other, _)) = self.theme.words.iter().find(|(other, it)| **other != ours && key(&it[0]) == its)
