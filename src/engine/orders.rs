@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decisions::Word;
 pub use super::decrees::Decree;
-use super::ids::{ForceId, TerritoryId};
+use super::ids::{ForceId, RealmId, TerritoryId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -156,6 +156,11 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// The realms with which it breaks every deal.
+    pub fn breaks(&self) -> BTreeSet<RealmId> {
+        self.decrees.iter().filter_map(|it| if let Decree::Break(other) = *it { Some(other) } else { None }).collect()
+    }
+
     /// Adds a line, in place of any that it contradicts.
     pub fn write(&mut self, instruction: Instruction) {
         match instruction {

@@ -291,7 +291,8 @@ impl<'a> Gm<'a> {
     /// Orders were checked when given, but an option, a treaty or the purse may have changed since. All that stands
     /// is paid for now.
     fn take_sheet(&mut self, realm: RealmId, given: &Sheet) {
-        let (rules, view) = (self.rules, View::for_checks(self.rules, &self.state, Some(realm)));
+        let (rules, mut view) = (self.rules, View::for_checks(self.rules, &self.state, Some(realm)));
+        view.breaking = given.breaks();
         let open = if given.decrees.is_empty() { Vec::new() } else { offers::decrees(rules, &view) };
         let (mut sheet, sound) = (Sheet::default(), offers::objection(rules, &view, given).is_none());
         for line in given.lines() {

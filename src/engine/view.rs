@@ -43,7 +43,7 @@ pub struct View {
     pub allies: BTreeSet<RealmId>,
     /// The deals in force that are its own, or public.
     pub deals: Vec<Deal>,
-    /// The realms that its saved orders break with. The engine, which has no saved orders, leaves it empty.
+    /// The realms that its saved orders break with. `View::of`, which has no orders, leaves it empty.
     pub breaking: BTreeSet<RealmId>,
     pub forces: Vec<OwnForce>,
     /// Other realms' forces, sorted by what can be seen of them.

@@ -154,16 +154,31 @@ impl Campaign {
         Ok(Message::new(BattleNotice::Settled { result, when, effect }).buttons([story]).into())
     }
 
-    /// Gives a battle its result. One that waits for a later round keeps the result until then.
+    /// Gives a battle its result. One that waits for a later round, or for the last side games, keeps it until then.
     pub fn settle(&mut self, id: BattleId, verdict: Verdict, score: Option<GameScore>) -> Result<(), Refused> {
-        if self.is_open(id) {
+        let is_open = self.is_open(id);
+        if is_open && !self.end_awaits_side_games() {
             return self.apply([Input::result(id, verdict, score)]).map(drop);
         }
         let ruling = Ruling::new(self.viewer(None).voice(), &self.battle(None, id)?, verdict);
         let fixture = self.fixture(id);
         (fixture.claim, fixture.result, fixture.score) = (None, Some(verdict), score);
-        self.notice(BattleNotice::ResultWaits(ruling));
+        self.notice(if is_open { BattleNotice::EndWaits(ruling) } else { BattleNotice::ResultWaits(ruling) });
         Ok(())
+    }
+
+    pub fn has_result(&self, id: BattleId) -> bool {
+        self.progress.fixtures.get(&id).is_some_and(|fixture| fixture.result.is_some())
+    }
+
+    /// Applies a result that was kept for side games, once the last of them has been confirmed or has gone.
+    pub fn apply_kept_results(&mut self) -> Result<(), Refused> {
+        let is_kept = self.state.open_battles().any(|battle| self.has_result(battle.id));
+        if is_kept && !self.end_awaits_side_games() && self.running().is_ok() {
+            self.apply([]).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn dispute(&mut self, player: Player) -> Answer {

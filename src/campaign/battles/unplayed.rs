@@ -24,6 +24,7 @@ impl Campaign {
         let fixture = self.progress.fixtures.get(&id).cloned().unwrap_or_default();
         let absent = self.table(id).into_iter().map(|player| player.side).find(|side| !fixture.came.contains(side));
         match (fixture.claim, absent.filter(|_| self.can_forfeit(id) && fixture.came.len() == 1)) {
+            _ if let Some(verdict) = fixture.result => Some(Input::result(id, verdict, fixture.score)),
             _ if fixture.not_before > Some(self.setup.timetable.time(self.now)) => None,
             (Some(claim), _) if claim.stands.is_some() => Some(Input::result(id, claim.verdict, claim.score)),
             (Some(_), _) => (!self.rules.is_last_turn(self.state.turn)).then_some(Input::Club(ClubInput::Wait(id))),

@@ -111,7 +111,7 @@ impl Deadlines {
 
     /// This turn's or, in a lobby, the first.
     pub fn coming_week(&self, timetable: &Timetable, now: Time) -> Option<Week> {
-        self.week(timetable).or_else(|| timetable.next_week(None, now))
+        self.week(timetable).or_else(|| timetable.next_week(self.last_night, now))
     }
 
     /// How many turns follow the current one, or in a lobby the first, before the end date.
@@ -250,10 +250,14 @@ impl Deadlines {
     pub fn replan(&mut self, timetable: &Timetable, phase: Phase, now: Time) {
         let (now, night) = (timetable.time(now), self.night.take());
         self.orders = None;
-        if phase == Phase::Orders {
+        let played = night.and_then(|date| timetable.week_of(date)).is_some_and(|week| week.games <= now);
+        if phase == Phase::Orders && played && timetable.is_free_play {
+            // The night's games are still being logged.
+            (self.night, self.orders, self.told) = (night, Some(now + PATIENCE), now);
+            return;
+        } else if phase == Phase::Orders {
             return self.open_orders(timetable, now);
         }
-        let played = night.and_then(|date| timetable.week_of(date)).is_some_and(|week| week.games <= now);
         match timetable.schedule.nights() {
             // Games that have been played need a day for their results, not another night.
             Some(_) if played => (self.night, self.battles) = (night, Some(now + PATIENCE)),
@@ -269,9 +273,10 @@ impl Deadlines {
         let (now, week) = (timetable.time(now), self.week(timetable));
         let still_meets = |week: Week| timetable.meetings(week.date).next() == Some(week);
         let played_lately = |week: Week| (now - TimeDelta::weeks(2)..=now).contains(&week.games);
+        let is_before_games = phase == Phase::Orders && !timetable.is_free_play;
         let fits = match (timetable.schedule.nights(), week) {
             (Some(_), None) => false,
-            (Some(_), Some(week)) if phase == Phase::Orders => still_meets(week) && week.games > now + A_GAME * 2,
+            (Some(_), Some(week)) if is_before_games => still_meets(week) && week.games > now + A_GAME * 2,
             (Some(_), Some(week)) => played_lately(week) || (still_meets(week) && week.games > now),
             _ => self.night.is_none() && (self.orders.is_some() || timetable.schedule == Schedule::Manual),
         };
@@ -282,7 +287,10 @@ impl Deadlines {
         let least = timetable.share(7, PATIENCE);
         if phase == Phase::Orders {
             // Half of the time until the club night is left for what follows the orders.
-            let least = self.week(timetable).map_or(least, |week| least.min((week.games - now) / 2));
+            let least = self
+                .week(timetable)
+                .filter(|_| is_before_games)
+                .map_or(least, |week| least.min((week.games - now) / 2));
             self.put_off(phase, now + least);
             (self.told, self.reopened_until) = (now, Some(now + least));
         } else {

@@ -81,6 +81,9 @@ impl Campaign {
         let deed = match to {
             Some(to) => self.move_night(&mut changed, night, to, current)?,
             None if was_skipped => NightDeed::Restored(changed.today(night.games)),
+            None if changed.meeting_days().is_none() && changed.meetings(current.date).nth(1).is_none() => {
+                return refuse(NightRefusal::OnlyOneLeft);
+            }
             None => {
                 changed.skipped.insert(night.date);
                 NightDeed::Skipped(changed.today(night.games))
@@ -127,6 +130,7 @@ impl Campaign {
         if games == night.games && !self.setup.timetable.skipped.contains(&night.date) {
             return refuse(NightRefusal::Unmoved(games));
         } else if changed.meeting_days().is_none()
+            && !changed.is_free_play
             && (orders_to_come || night.date > current.date)
             && games <= self.now + LEAST_FOR_ORDERS * 2
         {

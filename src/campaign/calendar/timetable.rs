@@ -201,7 +201,7 @@ impl Timetable {
     /// The first night after `night` that the club meets, and that leaves time for orders and questions.
     pub fn next_week(&self, night: Option<NaiveDate>, now: Time) -> Option<Week> {
         self.schedule.nights()?;
-        self.meetings(self.reach_back(self.today(now)))
-            .find(|week| Some(week.date) > night && week.games > now + LEAST_FOR_ORDERS * 2)
+        let earliest = if self.is_free_play { now } else { now + LEAST_FOR_ORDERS * 2 };
+        self.meetings(self.reach_back(self.today(now))).find(|week| Some(week.date) > night && week.games > earliest)
     }
 }

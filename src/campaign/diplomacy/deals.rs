@@ -79,8 +79,7 @@ impl Campaign {
     /// The realms that a realm's saved orders break with, so that its other orders can read as they will be carried out.
     pub(in crate::campaign) fn breaking(&self, realm: RealmId) -> BTreeSet<RealmId> {
         let saved = self.drafts.get(&realm).filter(|_| self.phase() == Phase::Orders);
-        let decrees = saved.into_iter().flat_map(|draft| &draft.sheet.decrees);
-        decrees.filter_map(|decree| if let Decree::Break(other) = *decree { Some(other) } else { None }).collect()
+        saved.map(|draft| draft.sheet.breaks()).unwrap_or_default()
     }
 
     /// Takes one step in a deal, and says what came of it.

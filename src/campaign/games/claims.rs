@@ -238,7 +238,6 @@ impl Campaign {
     pub fn put_off_the_end_for_side_games(&mut self) -> bool {
         let phase = self.phase();
         let ends = self.rules.is_last_turn(self.state.turn) && (phase == Phase::Battles || !self.rules.sets_games());
-        let would_lapse = |game: &PendingGame| game.claim.is_some() && !game.stands_unanswered();
         if !ends || self.progress.deadlines.end_put_off || !self.setup.side_games.open.values().any(would_lapse) {
             return false;
         }
@@ -249,6 +248,13 @@ impl Campaign {
         deadlines.end_put_off = true;
         self.notice(SideGameNotice::EndPutOff(until));
         true
+    }
+
+    /// Whether the one open battle's result would end the campaign while a reported game may yet be confirmed.
+    pub fn end_awaits_side_games(&self) -> bool {
+        self.rules.is_last_turn(self.state.turn)
+            && self.state.open_battles().count() == 1
+            && self.setup.side_games.open.values().any(|game| game.claim.is_some())
     }
 
     /// Asks for a ruling on each reported game that is `wanted` and has not been put up for one. Says if there was any.
@@ -290,4 +296,8 @@ impl Campaign {
         let text = game.map(|game| words::recorded(self.viewer(None).voice(), game)).unwrap_or_default();
         Ok(Message::new(text).buttons([self.story_button(turn)]).into())
     }
+}
+
+fn would_lapse(game: &PendingGame) -> bool {
+    game.claim.is_some() && !game.stands_unanswered()
 }

@@ -65,6 +65,7 @@ impl Campaign {
     /// Whatever a use case has made due, by whichever route: a turn that opened, or a seat that changed hands.
     pub(super) fn follow_up(&mut self, before: &Setup) -> Result<(), Refused> {
         self.keep_teams_in_order(before);
+        self.apply_kept_results()?;
         self.post_due_events()?;
         self.drop_lapsed_games();
         Ok(())

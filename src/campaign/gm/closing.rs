@@ -68,8 +68,7 @@ impl Campaign {
     /// An organiser who plays cannot settle any of these battles if it is their own, nor close orders that a rewind has
     /// just shown them.
     fn may_close<'a>(&'a self, user: UserId, mut battles: impl Iterator<Item = &'a Battle>) -> Result<(), Refused> {
-        let has_result = |id| self.progress.fixtures.get(&id).is_some_and(|fixture| fixture.result.is_some());
-        if let Some(&Battle { id, .. }) = battles.find(|it| self.has_a_stake(user, it) && !has_result(it.id)) {
+        if let Some(&Battle { id, .. }) = battles.find(|it| self.has_a_stake(user, it) && !self.has_result(it.id)) {
             let own_side = self.place(user, id).ok().map(|player| player.side);
             match self.claim(id).filter(|claim| claim.stands.is_some()) {
                 Some(claim) if Some(claim.by) == own_side => {

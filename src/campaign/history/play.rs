@@ -96,6 +96,7 @@ impl Campaign {
             let unanswered = |claim: &Claim, side| !claim.disputed && !claim.agreed.contains(&side);
             self.places(realm)
                 .into_iter()
+                .filter(|it| !self.has_result(it.battle))
                 .any(|it| self.claim(it.battle).is_none_or(|claim| unanswered(claim, it.side)))
         };
         let owes = |&realm: &RealmId| match self.phase() {
@@ -188,7 +189,9 @@ impl Campaign {
         };
         let result = || {
             state.open_battles().find_map(|battle| match self.progress.fixtures.get(&battle.id) {
-                Some(&Fixture { result: Some(verdict), score, .. }) => Some(Input::result(battle.id, verdict, score)),
+                Some(&Fixture { result: Some(verdict), score, .. }) => {
+                    (!self.end_awaits_side_games()).then(|| Input::result(battle.id, verdict, score))
+                }
                 Some(fixture) if fixture.is_reported() => None,
                 _ => self.table(battle.id).is_empty().then_some(Input::Quick(battle.id)),
             })

@@ -122,7 +122,8 @@ impl Campaign {
     pub fn draft(&self, realm: RealmId) -> Draft {
         let mut draft = self.drafts.get(&realm).cloned().unwrap_or_default();
         if !draft.sheet.is_empty() && self.phase() == Phase::Orders {
-            let view = View::of(&self.rules, &self.state, Some(realm));
+            let mut view = View::of(&self.rules, &self.state, Some(realm));
+            view.breaking = draft.sheet.breaks();
             let allowed =
                 |id, order| view.force(id).is_some_and(|own| offers::allows(&self.rules, &view, &own.force, order));
             draft.sheet.orders.retain(|&id, &mut order| allowed(id, order));

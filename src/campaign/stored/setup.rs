@@ -152,6 +152,11 @@ impl Default for Safeguards {
 }
 
 impl Seat {
+    /// A change of team has been agreed, and takes effect next turn.
+    pub fn is_leaving_its_team(&self) -> bool {
+        self.team_change.is_some_and(|change| change.from_turn.is_some())
+    }
+
     /// Its players, with those who have yet to take their seats again after an import.
     pub fn holders(&self) -> BTreeSet<UserId> {
         self.players.iter().chain(&self.former).copied().collect()

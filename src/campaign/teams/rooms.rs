@@ -18,7 +18,7 @@ impl Setup {
     /// The people who may read a team's secrets. Someone who is about to change team already may not.
     pub fn team_readers(&self, team: TeamId) -> Vec<UserId> {
         let seats = self.members_of(team).into_iter().map(|realm| self.seat(realm));
-        let staying = seats.filter(|seat| seat.team_change.is_none_or(|change| change.from_turn.is_none()));
+        let staying = seats.filter(|seat| !seat.is_leaving_its_team());
         BTreeSet::from_iter(staying.flat_map(|seat| seat.players.iter().copied())).into_iter().collect()
     }
 }

@@ -118,12 +118,14 @@ impl Campaign {
         Ok(draft)
     }
 
-    /// Tells each realm of any saved order that an organiser's change has made impossible, and awaits it again.
+    /// Tells each realm of any saved order that a deal or an organiser's change has made impossible, and awaits it again.
     pub fn withdraw_impossible_orders(&mut self) {
         for (realm, saved) in self.drafts.clone() {
             let (draft, viewer) = (self.draft(realm), self.viewer(Some(realm)));
             let gone = saved.sheet.orders.iter().filter(|(force, _)| !draft.sheet.orders.contains_key(force));
-            let gone = bullets(gone.map(|(&force, &order)| viewer.voice().withdrawn(force, order)));
+            let gone = gone.map(|(&force, &order)| viewer.voice().withdrawn(force, order));
+            let decrees = saved.sheet.decrees.difference(&draft.sheet.decrees);
+            let gone = bullets(gone.chain(decrees.map(|&decree| viewer.voice().decree(decree))));
             if !gone.is_empty() {
                 self.tell(realm, words::withdrawn(viewer.screens(), &gone));
                 self.save_draft(realm, Draft { ready: false, ..draft });

@@ -102,7 +102,7 @@ impl From<BattleRefusal> for String {
                 id.0
             ),
             BattleRefusal::ResultWaits(id) => {
-                format!("Battle {} has its result, which takes effect with the next battles.", id.0)
+                format!("Battle {} has its result, which waits to take effect.", id.0)
             }
         }
     }
@@ -127,6 +127,7 @@ pub enum BattleNotice {
         effect: String,
     },
     ResultWaits(Ruling),
+    EndWaits(Ruling),
     ReportLapsed(BattleId),
     Disputed {
         by: String,
@@ -170,6 +171,9 @@ impl From<BattleNotice> for String {
                 format!("✅ The result is **{result}**. {when} {effect}")
             }
             BattleNotice::ResultWaits(Ruling(ruling)) => format!("⚔️ {ruling}. It takes effect with the next battles."),
+            BattleNotice::EndWaits(Ruling(ruling)) => format!(
+                "⚔️ {ruling}. The campaign ends once the reported side games are confirmed, or at the deadline."
+            ),
             BattleNotice::ReportLapsed(id) => format!(
                 "⚠️ The report of battle {} can no longer take effect, since its sides no longer face each other. An \
                  organiser can credit the game with `/gm award`.",

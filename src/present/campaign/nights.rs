@@ -11,6 +11,7 @@ use crate::time::{FEWEST_DAYS_APART, Time, Zone};
 pub enum NightRefusal {
     NoClubNight,
     NoneLeft,
+    OnlyOneLeft,
     NotANight { date: NaiveDate, nights: String },
     Unmoved(Time),
     TooNear(NaiveDate),
@@ -24,6 +25,11 @@ impl From<NightRefusal> for String {
                 "This campaign has no club night to skip or move. Use `/gm deadline` or `/gm pause`.".into()
             }
             NightRefusal::NoneLeft => "No club night is still to come. `/gm set schedule` gives new ones.".into(),
+            NightRefusal::OnlyOneLeft => {
+                "That is the only night left, and the last turn needs one. Give it a new date \
+                with `to`, or use `/gm pause` until you know the date, or `/gm end`."
+                    .into()
+            }
             NightRefusal::NotANight { date, nights } => format!("{} is not a club night to come.\n{nights}", day(date)),
             NightRefusal::Unmoved(at) => format!("That night is on {} already. Give another day or hour.", moment(at)),
             NightRefusal::TooNear(other) => format!(

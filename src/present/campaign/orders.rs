@@ -83,7 +83,7 @@ pub fn saved(screens: Screens, given: &[Instruction], dropped: &Sheet, draft: &D
 }
 
 pub fn withdrawn(screens: Screens, gone: &str) -> Message {
-    Message::new(format!("⚠️ After the organiser's change, these orders can no longer be given:\n{gone}"))
+    Message::new(format!("⚠️ These orders can no longer be given. Give others, and press Ready again.\n{gone}"))
         .buttons([screens.button("Give orders", Action::Orders)])
 }
 

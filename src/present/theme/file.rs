@@ -275,7 +275,8 @@ impl Reader<'_> {
                 given.push((typed, ours));
             }
         }
-        let changed = given.iter().map(|(_, ours)| (ours, &self.theme.words[ours][0])).filter(|(ours, its)| ours != its);
+        let changed =
+            given.iter().map(|(_, ours)| (ours, &self.theme.words[ours][0])).filter(|(ours, its)| ours != its);
         self.theme.own_words = changed.map(|(_, its)| its.clone()).collect();
         for (typed, ours) in given {
             let its = key(&self.theme.words[&ours][0]);

@@ -14,6 +14,7 @@ impl Club {
 async fn a_bot_that_is_kicked_while_it_is_down_runs_no_turn_until_it_is_back() {
     let mut club = Club::playing("", "").await;
     club.expect(&club.olive, "/gm deadline when:in 5s", "due").await;
+    club.drained().await;
     club.kill();
     club.discord.set_bot_member(club.server.id, false);
     club.start().await;

@@ -214,7 +214,9 @@ impl Ledger {
             );
             let closed =
                 taken.iter().find_map(|input| if let Input::Close(sheets) = input { sheets.get(&realm) } else { None });
-            if let Some(sheet) = closed.filter(|_| (turn, Phase::Orders) == (before.turn(), before.state().phase()) && !kept.is_empty()) {
+            if let Some(sheet) =
+                closed.filter(|_| (turn, Phase::Orders) == (before.turn(), before.state().phase()) && !kept.is_empty())
+            {
                 assert_eq!(sheet, kept, "the orders that ran were not those that were saved");
             }
         }

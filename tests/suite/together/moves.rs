@@ -99,7 +99,7 @@ impl Club {
             self.run("tool", UMPIRE, Command::Gm(Tool::Set { name: Some(name.into()), value })).await.ok();
         }
         while let Err(why) = self.run("start", UMPIRE, Command::Start).await {
-            assert!(why.contains("realms to start"), "{why}");
+            assert!(why.contains("to start, and there"), "{why}");
             self.run("join", UMPIRE, Command::Computers { temper: None, count: None }).await.unwrap();
         }
     }

@@ -192,7 +192,9 @@ impl Settings {
                 Some((_, checked)) => checked,
                 None => {
                     let book = Rulebook { club: season::completed(given.clone()), ..self.book.clone() };
-                    Rulebook::imported(&book.text()).map_err(first_fault)?.club
+                    let checked = Rulebook::imported(&book.text()).map_err(first_fault)?.club;
+                    // What was filled in only lets the check pass.
+                    Club { twists: if given.twists.is_empty() { Vec::new() } else { checked.twists }, ..checked }
                 }
             };
             (variant.club, self.last) = (Some(checked.clone()), Some((given, checked)));

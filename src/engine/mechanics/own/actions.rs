@@ -70,6 +70,9 @@ pub(super) fn targets(reckoner: &mut Reckoner, action: &OwnAction) -> Reckoned<V
 
 pub(super) fn offered(rules: &Rules, view: &View) -> Vec<Act> {
     let Some(realm) = view.realm.filter(|realm| !view.realms[realm.index()].out) else { return Vec::new() };
+    if !view.breaking.is_empty() && !rules.own.actions.is_empty() {
+        return offered(rules, &view.after_breaking());
+    }
     let (board, mut acts) = (Board::seen(rules, view), Vec::new());
     for action in rules.own.actions.iter().filter(|action| action.verb.is_none()) {
         let armies = view.forces_on_map().filter(|force| force.afield().is_some()).map(|force| Some(force.id));

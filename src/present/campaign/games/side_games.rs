@@ -76,7 +76,11 @@ impl From<SideGameRefusal> for String {
             NotTheJudge => "Only an organiser who did not play in that game can rule on it.".into(),
             NothingToScore => "Say who won first, or give both with `/battle report`.".into(),
             TooLateToCorrect(game) => {
-                format!("Game {} is too far back to correct. `/gm award` can put the points right.", game.0)
+                format!(
+                    "Game {} is too far back to correct, or from before a newcomer, a change of team or new rules. \
+                     `/gm award` can put the points right.",
+                    game.0
+                )
             }
             AlreadyTheResult => "That is the game's result already.".into(),
             MarginNeedsAWinner => "A draw has no margin. Leave `margin` out.".into(),
