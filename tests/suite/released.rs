@@ -121,7 +121,10 @@ impl Desk {
                 let [reporter, other] = [0, 1].map(|side| battle.players().into_iter().nth(side).unwrap());
                 let (user, verdict) =
                     (PLAYER + u64::from(reporter.0), Verdict::Won(battle.sides[0].realm, Margin::Solid));
-                self.press(id, user, Action::Report(battle.id, verdict)).await.unwrap();
+                // A realm that has a second battle may have had its side given to a guest.
+                if self.press(id, user, Action::Report(battle.id, verdict)).await.is_err() {
+                    return false;
+                }
                 // Under blind fog a realm cannot always be written to.
                 let letter = Command::Letter {
                     to: format!("Realm {}", other.0),
@@ -197,7 +200,10 @@ async fn store_this_release(folder: &Path) {
     let scratch = tempfile::tempdir().unwrap();
     let (desk, mut id) = (Desk::open(scratch.path()).await, 1);
     std::fs::create_dir_all(folder).unwrap();
-    samples::store(folder);
+    // This takes minutes, so a second try keeps what the first made.
+    if !folder.join("documents.json.gz").exists() {
+        samples::store(folder);
+    }
     // `open-war` sets no battles.
     let wanted = |name: &&str| *name != "open-war";
     for rulebook in BUILT_IN.map(|(name, _)| name).into_iter().filter(wanted).chain(EXAMPLES_KEPT) {
@@ -251,7 +257,7 @@ async fn opens_and_plays_on(release: &Path) {
 async fn every_release_opens_and_plays_on() {
     let releases = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/released");
     let this = releases.join(env!("CARGO_PKG_VERSION"));
-    if std::env::var_os("WARCOUNCIL_RELEASE").is_some() && !this.exists() {
+    if std::env::var_os("WARCOUNCIL_RELEASE").is_some() && !this.join(DATABASE).exists() {
         store_this_release(&this).await;
     }
     assert!(this.exists(), "this version has no files yet; run `WARCOUNCIL_RELEASE=1 cargo test released`");

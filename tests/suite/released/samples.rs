@@ -45,6 +45,9 @@ impl Sampler<'_> {
                 let key = match name {
                     _ if schema.get("patternProperties").is_some() => "1",
                     "tallies" => "l1",
+                    "moved" => text_for("date"),
+                    "conditions" => "defeated",
+                    "raised" => "banner",
                     _ => "1b1",
                 };
                 fields.extend(entries(schema).filter(|_| depth < DEEPEST).map(|it| (key.into(), inner(it, name))));
