@@ -177,8 +177,9 @@ impl Voice<'_> {
                 team.filter(|&team| self.view.teams[team.index()].members.len() == victory.winners.len()) =>
             {
                 format!(
-                    "🏆 **{} wins the campaign** {how}: {names}!",
-                    capitalise(&self.recipient(Recipient::Team(team)))
+                    "🏆 **{} wins the campaign** {how}: {names}!{}",
+                    capitalise(&self.recipient(Recipient::Team(team))),
+                    self.tie(victory).unwrap_or_default()
                 )
             }
             0 => "The campaign ends with no winner.".into(),

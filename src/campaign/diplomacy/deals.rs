@@ -27,6 +27,7 @@ impl Campaign {
         let (name, mut draft) = (self.realm_name(to), self.draft(from));
         if self.orders_open().is_ok() && draft.sheet.decrees.remove(&Decree::Break(to)) {
             self.save_draft(from, draft);
+            self.withdraw_impossible_orders();
             return say(DealsNotice::BreakCancelled(name));
         } else if self.state.world.allied(from, to) {
             return refuse(DealsRefusal::AlreadyAllied(name));

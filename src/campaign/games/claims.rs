@@ -229,8 +229,14 @@ impl Campaign {
     pub fn hold_the_end_for_side_games(&mut self, user: UserId) -> Option<Reply> {
         let any_fresh = self.refer_reported_games(|_| true);
         let own = self.side_game_rulings(user);
-        let opening = Message::new(words::end_waits(!own.is_empty()));
-        (any_fresh || !own.is_empty()).then(|| Reply::Private([vec![opening], own].concat()))
+        // An organiser who plays cannot be rid of a rival's report by ending the campaign on it.
+        let is_against = |game: &PendingGame, realm| {
+            game.claim.as_ref().is_some_and(|claim| game.opponent_of(claim.reporter) == Some(realm))
+        };
+        let mut open = self.setup.side_games.open.values();
+        let played = self.setup.stake_of(user).is_some_and(|realm| open.any(|game| is_against(game, realm)));
+        let opening = Message::new(words::end_waits(!own.is_empty(), played));
+        (any_fresh || played || !own.is_empty()).then(|| Reply::Private([vec![opening], own].concat()))
     }
 
     /// The clock does not end a campaign while a loser's silence keeps a game from counting. Such games are put to

@@ -55,7 +55,7 @@ impl Campaign {
         let mut chosen = self.setup.variant.clone();
         // An earlier turn's side games count as they did.
         if let Some(club) = chosen.club.as_mut().filter(|_| state.turn < old.turn) {
-            club.side_games = variant.club.as_ref().unwrap_or(&self.rules.book.club).side_games.clone();
+            club.side_games = variant.club.as_ref().unwrap_or(&self.rules.book.club).side_games;
         }
         let variant = if in_orders { chosen } else { Variant { last_turn: chosen.last_turn, ..variant } };
 

@@ -115,6 +115,11 @@ impl Campaign {
         }
         self.note_presence(realm);
         self.save_draft(realm, draft.clone());
+        // An attack on a partner stands only beside the order to break with them.
+        if !before.breaks().is_subset(&draft.sheet.breaks()) {
+            self.withdraw_impossible_orders();
+            draft = self.draft(realm);
+        }
         Ok(draft)
     }
 

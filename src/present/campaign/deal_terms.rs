@@ -2,6 +2,7 @@
 
 use crate::engine::deals::{Bond, Deal, DealFact, DealNote, DealRefusal, Negotiation, Proposal, Term, Terms};
 use crate::engine::ids::RealmId;
+use crate::engine::mechanics::own::Trigger;
 use crate::engine::notation::TermSlip;
 use crate::present::Voice;
 use crate::present::own;
@@ -65,7 +66,13 @@ impl Voice<'_> {
             None if deal.lasts() => ", and lasts until one of you breaks it".into(),
             None => String::new(),
         };
-        let kind = if deal.public { "It is **public**" } else { "It is secret" };
+        let kind = match deal.public {
+            true => "It is **public**",
+            false if deal.allies() && self.rules.own.rules_at(Trigger::AllianceMade).next().is_some() => {
+                "It may be **made public** by this campaign's rules"
+            }
+            false => "It is secret",
+        };
         let lines = self.parts(deal).into_iter().chain(shared.into_iter().chain(promises).map(String::from));
         bullets(lines.chain([format!("{kind}{length}")]).map(|line| format!("{line}.")))
     }

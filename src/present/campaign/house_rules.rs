@@ -67,6 +67,7 @@ pub fn orders_reopened(screens: Screens, changes: &str, dropped: usize, was_read
     let text = stack([
         "📜 The organiser has changed the rules, from this turn on.".into(),
         changes.into(),
+        "-# If the scoring has changed, the standings count the whole season by it.".into(),
         if dropped > 0 {
             format!("{} of yours can no longer be given.", count(dropped, "order"))
         } else {

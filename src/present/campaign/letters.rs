@@ -48,7 +48,7 @@ pub enum LetterRefusal {
 impl From<LetterRefusal> for String {
     fn from(refusal: LetterRefusal) -> Self {
         match refusal {
-            LetterRefusal::OwnRealm => "That is your own realm. Name another.".into(),
+            LetterRefusal::OwnRealm => "That is your own realm, or a team with nobody else in it. Name another.".into(),
             LetterRefusal::Fallen(name) => format!("{name} has fallen. Name a realm that is still in the campaign."),
             LetterRefusal::Empty => "The letter is empty. Write something in it.".into(),
             LetterRefusal::TooLong { text, most } => {

@@ -399,8 +399,9 @@ impl ShownClaim {
 }
 
 /// Why an organiser's command did not end the campaign. `is_theirs` is whether they can rule on any of the games.
-pub fn end_waits(is_theirs: bool) -> String {
+pub fn end_waits(is_theirs: bool, played: bool) -> String {
     let next = match is_theirs {
+        _ if played => "You played in one, so confirm it, or wait for a ruling or the deadline.",
         true => "Rule on them below, and then give the command again.",
         false => "I have asked for rulings. If you give the command again first, those games will not count.",
     };
