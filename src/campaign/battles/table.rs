@@ -51,6 +51,9 @@ impl Campaign {
 
     /// An unsettled battle as a realm, or the public, sees it.
     pub fn battle(&self, realm: Option<RealmId>, id: BattleId) -> Result<BattleView, Refused> {
+        if self.unsettled(id).is_none() && self.progress.fixtures.get(&id).is_some_and(|it| it.is_reported()) {
+            return Err(BattleRefusal::AboutToOpen(id).into());
+        }
         Ok(unsettled(&self.viewer(realm).view).find(|battle| battle.id == id).ok_or(Refusal::NotOpen)?.clone())
     }
 

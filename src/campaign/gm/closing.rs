@@ -125,7 +125,7 @@ impl Campaign {
             return say(ClosingNotice::ClosedUnseen(self.name()));
         }
         self.may_close(user, self.state.open_battles().chain(self.state.waiting_battles()))?;
-        if !self.disputes().is_empty() {
+        if self.disputes().into_iter().any(|id| self.unsettled(id).is_some()) {
             return refuse(ClosingRefusal::AwaitsRuling(self.disputes()));
         }
         if let Some(reply) = self.hold_the_end_for_side_games(user) {
@@ -138,7 +138,7 @@ impl Campaign {
         while self.phase() != Phase::Over {
             let steps = self.changes.steps.len();
             self.close_phase_then(true)?;
-            // A dispute that a rewind had put by has come up again. What was played stands, or it could not be ruled on.
+            // A disputed battle has opened again. What was played stands, or it could not be ruled on.
             if self.changes.steps.len() == steps {
                 self.ask_for_rulings();
                 return say(String::from(ClosingRefusal::AwaitsRuling(self.disputes())));

@@ -46,7 +46,9 @@ impl Campaign {
         adjust: impl FnOnce(&mut Self),
     ) -> Result<Vec<Event>, Refused> {
         let (before, turn, mut events) = (Before::of(self), self.state.turn, Vec::new());
+        let mut had_a_side_game = false;
         for input in inputs {
+            had_a_side_game |= matches!(input, Input::Games(_));
             events.extend(self.step(input)?);
         }
         // Where a turn is nothing but its side games, the next turn's are done again only after this one's gazette.
@@ -55,7 +57,7 @@ impl Campaign {
         adjust(self);
         self.publish(&before, &events);
         self.drop_missed_replays();
-        if self.state.turn != turn {
+        if self.state.turn != turn || had_a_side_game {
             self.withdraw_impossible_orders();
         }
         self.progress.reached = self.progress.reached.max(self.state.turn);

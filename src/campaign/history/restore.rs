@@ -17,7 +17,7 @@ use crate::present::campaign::history::{HistoryNotice, HistoryRefusal};
 use crate::present::message::{Message, UserId};
 use crate::present::screens::Draft;
 
-fn is_unsettled(state: &State, id: BattleId) -> bool {
+pub(super) fn is_unsettled(state: &State, id: BattleId) -> bool {
     state.open_battles().chain(state.waiting_battles()).any(|battle| battle.id == id)
 }
 

@@ -3,6 +3,7 @@
 use super::archive::Archive;
 use super::past::PastStep;
 use super::replay::{Act, Meeting, Replay};
+use super::restore::is_unsettled;
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, refuse, say};
 use crate::campaign::stored::decode::digest;
@@ -101,7 +102,14 @@ impl Campaign {
 
     /// What the sides have said of the battles that arose from this step on.
     pub(super) fn reports_since(&self, first: &PastStep) -> Vec<Replay> {
-        let arisen = self.state.all_battles().filter(|battle| !first.before.has_numbered(battle.id));
+        let then = first.checkpoint.as_ref().and_then(|checkpoint| checkpoint.progress.as_ref());
+        // A battle has its number while the questions before it are still open, and is announced only after them.
+        let is_newly_reported = |id| {
+            let now = self.progress.fixtures.get(&id).filter(|fixture| fixture.is_reported());
+            !is_unsettled(&first.before, id) && now.is_some() && then.and_then(|it| it.fixtures.get(&id)) != now
+        };
+        let arisen =
+            self.state.all_battles().filter(|it| !first.before.has_numbered(it.id) || is_newly_reported(it.id));
         let reports = arisen.filter_map(|battle| {
             let fixture = self.progress.fixtures.get(&battle.id)?.clone();
             Some(Replay { turn: self.state.turn, act: Act::Reports(Meeting::of(&self.state, battle), fixture) })

@@ -76,6 +76,7 @@ pub enum BattleRefusal {
     NotPlaying,
     Waiting(BattleId),
     ResultWaits(BattleId),
+    AboutToOpen(BattleId),
 }
 
 impl From<BattleRefusal> for String {
@@ -101,6 +102,9 @@ impl From<BattleRefusal> for String {
                  `/battle report`.",
                 id.0
             ),
+            BattleRefusal::AboutToOpen(id) => {
+                format!("Battle {} opens again once this turn's questions are answered. Try then.", id.0)
+            }
             BattleRefusal::ResultWaits(id) => {
                 format!("Battle {} has its result, which waits to take effect.", id.0)
             }

@@ -49,7 +49,7 @@ pub struct Club {
 impl Drop for Club {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            println!("{}\n…\n{}", self.diary[0], self.diary[self.diary.len().saturating_sub(14)..].join("\n"));
+            println!("{}\n…\n{}", self.diary[0], self.diary[self.diary.len().saturating_sub(40)..].join("\n"));
         }
     }
 }

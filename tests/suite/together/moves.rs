@@ -6,6 +6,7 @@ use warcouncil::internals::campaign::gm::edits::Change;
 use warcouncil::internals::campaign::history::export::{Verification, verify};
 use warcouncil::internals::campaign::request::{Command, CreateOptions, Guest, Request, Score, Tool, Upload};
 use warcouncil::internals::campaign::stored::decode::decode;
+use warcouncil::internals::campaign::stored::decode::encode;
 use warcouncil::internals::engine::battle::{Battle, Margin, Verdict};
 use warcouncil::internals::engine::map::Map;
 use warcouncil::internals::engine::ruler::Temper;
@@ -262,6 +263,8 @@ impl Club {
         let (orders, turn) = (self.now.state().phase() == Phase::Orders, self.now.turn());
         // Nothing before a change of team can be rewound.
         let orders = orders && self.now.record().setup.seats.iter().all(|seat| seat.team_change.is_none());
+        // A report that a correction has put by comes back as the orders close, and is one more input the second time.
+        let orders = orders && self.now.record().progress.replays.is_empty();
         let resolved = self.insist("resolve", organiser, Tool::Resolve).await.is_ok();
         // On the last turn it may only have asked for rulings on side games.
         let has_run = (self.now.turn(), self.now.state().phase()) != (turn, Phase::Orders);
@@ -270,7 +273,7 @@ impl Club {
             self.insist("rewind", UMPIRE, Tool::Rewind { shown: None, digest: None }).await.unwrap();
             assert_eq!((self.now.turn(), self.now.state().phase()), (turn, Phase::Orders));
             self.insist("again", UMPIRE, Tool::Resolve).await.unwrap();
-            assert!(*self.now.state() == outcome, "the same orders came out otherwise");
+            assert_same("playing the same orders again", &encode(&outcome), &encode(self.now.state()));
         }
     }
 
@@ -342,10 +345,7 @@ impl Club {
         *self.accepted.entry("import").or_default() += 1;
         self.now = Ledger::read(&self.rows, self.id).await;
         for (arrived, left) in self.now.travelling().into_iter().zip(left) {
-            let from = arrived.bytes().zip(left.bytes()).take_while(|(a, b)| a == b).count().saturating_sub(80);
-            let near =
-                |text: &str| String::from_utf8_lossy(&text.as_bytes()[from..text.len().min(from + 300)]).into_owned();
-            assert!(arrived == left, "an import changed\n{}\nto\n{}", near(&left), near(&arrived));
+            assert_same("an import", &left, &arrived);
         }
         self.account_for(Step::Clock).await;
         if self.now.is_over() {
@@ -365,7 +365,8 @@ impl Club {
         for _ in 0..3 {
             let fixtures = self.now.record().progress.fixtures.iter().filter(|_| !self.now.is_over());
             for id in Vec::from_iter(fixtures.filter(|it| it.1.is_disputed()).map(|it| *it.0)) {
-                self.press("ruling", UMPIRE, Action::Judge(id, Verdict::Draw)).await.unwrap();
+                let ruled = self.press("ruling", UMPIRE, Action::Judge(id, Verdict::Draw)).await;
+                assert!(ruled.as_ref().err().is_none_or(|why| why.contains("opens again")), "{:?}", ruled.err());
             }
             let reported = self.now.record().setup.side_games.open.iter().filter(|(_, game)| game.needs_ruling());
             for serial in Vec::from_iter(reported.map(|(&serial, _)| serial)) {
@@ -385,4 +386,11 @@ impl Club {
         assert!(String::from_utf8(page.bytes).unwrap().contains("Realm 10"));
         self.export_and_import().await;
     }
+}
+
+/// Shows only where two long documents first differ.
+fn assert_same(deed: &str, before: &str, after: &str) {
+    let from = after.bytes().zip(before.bytes()).take_while(|(a, b)| a == b).count().saturating_sub(80);
+    let near = |text: &str| String::from_utf8_lossy(&text.as_bytes()[from..text.len().min(from + 300)]).into_owned();
+    assert!(before == after, "{deed} changed\n{}\nto\n{}", near(before), near(after));
 }
