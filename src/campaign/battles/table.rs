@@ -103,7 +103,8 @@ impl Campaign {
 
     /// A realm's places at this turn's open battles.
     pub fn places(&self, realm: RealmId) -> Vec<Player> {
-        let tables = self.state.open_battles().flat_map(|battle| self.table(battle.id));
+        let unplayed = self.state.open_battles().filter(|battle| !self.has_result(battle.id));
+        let tables = unplayed.flat_map(|battle| self.table(battle.id));
         tables.filter(|player| player.who == Who::Realm(realm)).collect()
     }
 

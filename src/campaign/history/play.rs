@@ -98,7 +98,6 @@ impl Campaign {
             let unanswered = |claim: &Claim, side| !claim.disputed && !claim.agreed.contains(&side);
             self.places(realm)
                 .into_iter()
-                .filter(|it| !self.has_result(it.battle))
                 .any(|it| self.claim(it.battle).is_none_or(|claim| unanswered(claim, it.side)))
         };
         let owes = |&realm: &RealmId| match self.phase() {
