@@ -94,7 +94,10 @@ fn game(fields: &Fields, position: &Position) -> Option<Input> {
         score.and_then(|score| position.rules.club.margins.judge(score, result == GameResult::Drew, None).ok());
     let margin = judged.unwrap_or(Margin::Minor);
 
-    Some(GamesInput::Play(Report { by, against, result, margin, place, score, size: None, challenge }).into())
+    Some(
+        GamesInput::Play(Report { by, against, result, margin, place, score, size: None, challenge, terms: None })
+            .into(),
+    )
 }
 
 fn award(fields: &Fields, position: &Position) -> Option<Input> {

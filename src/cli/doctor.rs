@@ -74,7 +74,8 @@ pub async fn run(settings: Result<Settings>, Args { channel }: Args) -> Result<E
 async fn database(settings: &Settings) -> Result<String> {
     super::backups::Daily::of(settings)?.refuse_if_database_is_lost().await?;
     let url = &settings.database_url;
-    let (campaigns, path) = (store::examine(url).await?, store::path(url)?);
+    let (campaigns, path) =
+        (store::examine(url, store::Depth::EveryPage).await?.map(|it| it.campaigns), store::path(url)?);
     Ok(match campaigns {
         Some(campaigns) => format!("{} is sound, with {}", path.display(), count(campaigns as usize, "campaign")),
         None => format!("{} will be made when the bot first runs", path.display()),

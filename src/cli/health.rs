@@ -8,14 +8,14 @@ use anyhow::{Error, Result, anyhow};
 
 use crate::bot::Bot;
 use crate::settings::Settings;
-use crate::store;
+use crate::store::{self, Depth};
 
 const HEALTHY: &str = "healthy";
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const WRITE_EVERY: Duration = Duration::from_secs(20);
-/// The least time between two examinations of the database. After a slow one, the rest is many times its length.
 const EXAMINE_EVERY: Duration = Duration::from_secs(5);
-const RESTS_PER_EXAMINATION: u32 = 20;
+/// Reading every page takes a core from the players, so a larger database rests for longer afterwards.
+const BYTES_PER_SECOND_OF_REST: u64 = 100_000;
 const STALE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Note(PathBuf);
@@ -99,18 +99,23 @@ impl Note {
 
 /// The bot's own connections answer from their caches, and write only when someone acts. So this opens the file afresh.
 async fn keep_examining(url: &str, fault: &RefCell<Option<String>>) -> std::convert::Infallible {
+    let mut rested = Instant::now();
     loop {
-        let began = Instant::now();
-        let found = match store::examine(url).await {
-            Ok(Some(_)) => None,
+        let depth = if rested <= Instant::now() { Depth::EveryPage } else { Depth::Glance };
+        let found = match store::examine(url, depth).await {
+            Ok(Some(sound)) => {
+                if depth == Depth::EveryPage {
+                    rested = Instant::now() + Duration::from_secs(sound.bytes / BYTES_PER_SECOND_OF_REST);
+                }
+                None
+            }
             Ok(None) => Some("the database's file is gone; stop the bot, and use `warcouncil restore`".into()),
             Err(error) => Some(format!("{error:#}")),
         };
-        let rest = if found.is_some() { Duration::ZERO } else { began.elapsed() * RESTS_PER_EXAMINATION };
         if let Some(found) = found.as_ref().filter(|_| *fault.borrow() != found) {
             tracing::error!("{found}");
         }
         fault.replace(found);
-        tokio::time::sleep(rest.max(EXAMINE_EVERY)).await;
+        tokio::time::sleep(EXAMINE_EVERY).await;
     }
 }

@@ -22,7 +22,7 @@ use crate::engine::map::Map;
 const AT_ONCE: usize = 16;
 const IN_A_ROW: usize = 5;
 /// The outbox is read again no sooner than this for each address in it, so that a long one costs little.
-const REST: Duration = Duration::from_micros(100);
+const REST: Duration = Duration::from_micros(200);
 /// serenity's rate limiter would wait for ever.
 const LONGEST_ATTEMPT: Duration = Duration::from_secs(300);
 const AFTER_A_FAULT: Duration = Duration::from_secs(5);

@@ -124,14 +124,14 @@ impl Changes {
         self.drafts.is_empty() && self.is_only_orders()
     }
 
+    /// Whether the state or the rulebook may differ from those that were loaded.
+    pub fn moves_the_game(&self) -> bool {
+        !self.steps.is_empty() || self.undo_from.is_some() || self.charter.is_some()
+    }
+
     pub fn is_only_orders(&self) -> bool {
-        let lists = [self.steps.len(), self.letters.len(), self.posts.len(), self.unpark.len(), self.forward.len()];
-        lists == [0; 5]
-            && !self.resumes
-            && !self.restarts
-            && self.charter.is_none()
-            && self.park.is_none()
-            && self.undo_from.is_none()
+        let lists = [self.letters.len(), self.posts.len(), self.unpark.len(), self.forward.len()];
+        lists == [0; 4] && !self.moves_the_game() && !self.resumes && !self.restarts && self.park.is_none()
     }
 }
 
@@ -146,22 +146,33 @@ impl Store {
         Ok(query_scalar("SELECT record FROM campaigns WHERE id = ?").bind(id).fetch_optional(&self.readers).await?)
     }
 
+    /// The caller lets no other request change the campaign meanwhile. Each query is a trip to another thread, so one
+    /// that would find nothing is not made.
     pub async fn load(&self, id: i64) -> Result<Option<Stored>> {
-        let mut read = self.readers.begin().await?;
-        let sql = "SELECT c.revision, record, rulebook, map, coalesce(turn, 0), state FROM campaigns c
+        let mut read = self.readers.acquire().await?;
+        let sql = "SELECT c.revision, record, rulebook, map, coalesce(turn, 0), state,
+                EXISTS (SELECT 1 FROM drafts d WHERE d.campaign = c.id AND d.turn >= coalesce(s.turn, 0)),
+                EXISTS (SELECT 1 FROM letters l WHERE l.campaign = c.id AND l.arrives >= coalesce(s.turn, 0))
+            FROM campaigns c
             JOIN charters r ON r.campaign = c.id
                 AND r.revision = (SELECT max(revision) FROM charters WHERE campaign = c.id)
             LEFT JOIN steps s ON s.id =
                 (SELECT id FROM steps WHERE campaign = c.id AND NOT undone ORDER BY id DESC LIMIT 1)
             WHERE c.id = ?";
-        let row: Option<(_, _, _, _, u32, _)> = query_as(sql).bind(id).fetch_optional(&mut *read).await?;
-        let Some((revision, record, rulebook, map, turn, state)) = row else { return Ok(None) };
-        let drafts = query_as("SELECT * FROM drafts WHERE campaign = ? AND turn >= ?").bind(id).bind(turn);
-        let drafts = drafts.fetch_all(&mut *read).await?;
-        let sql =
-            "SELECT * FROM letters WHERE campaign = ?1 AND arrives >= ?2 AND (sent = ?2 OR arrives > ?2) ORDER BY id";
-        let letters = query_as(sql).bind(id).bind(turn).fetch_all(&mut *read).await?;
-        read.commit().await?;
+        let row: Option<(_, _, _, _, u32, _, _, _)> = query_as(sql).bind(id).fetch_optional(&mut *read).await?;
+        let Some((revision, record, rulebook, map, turn, state, has_drafts, has_letters)) = row else {
+            return Ok(None);
+        };
+        let (mut drafts, mut letters) = Default::default();
+        if has_drafts {
+            let sql = "SELECT * FROM drafts WHERE campaign = ? AND turn >= ?";
+            drafts = query_as(sql).bind(id).bind(turn).fetch_all(&mut *read).await?;
+        }
+        if has_letters {
+            let sql = "SELECT * FROM letters WHERE campaign = ?1 AND arrives >= ?2 AND (sent = ?2 OR arrives > ?2)
+                ORDER BY id";
+            letters = query_as(sql).bind(id).bind(turn).fetch_all(&mut *read).await?;
+        }
         Ok(Some(Stored { revision, record, charter: Charter { rulebook, map }, state, drafts, letters }))
     }
 

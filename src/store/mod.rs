@@ -28,7 +28,7 @@ use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction};
 pub use self::archive::{Letter, Report};
 pub use self::backup::{Restoration, back_up, inspect};
 pub use self::campaigns::{Changes, Charter, DraftRow, Header, Listing, Member, Status, Stored};
-pub use self::examine::examine;
+pub use self::examine::{Depth, examine};
 pub use self::location::{beside, path};
 use self::location::{create_private, lock, options, refuse_if_emptied};
 pub use self::outbox::{Head, Post};

@@ -36,9 +36,9 @@ pub struct Post {
 impl Store {
     /// What may be sent now, oldest first.
     pub async fn heads(&self, now: DateTime<Utc>) -> Result<Vec<Head>> {
-        let sql = "SELECT id, campaign, address FROM outbox
-            WHERE retry <= ? AND id IN (SELECT min(id) FROM outbox WHERE parked IS NULL GROUP BY campaign, address)
-            ORDER BY id";
+        // Beside `min`, SQLite takes `retry` from the row that has the least id.
+        let sql = "SELECT min(id) AS id, campaign, address FROM outbox WHERE parked IS NULL
+            GROUP BY campaign, address HAVING retry <= ? ORDER BY 1";
         Ok(query_as(sql).bind(now.timestamp_millis()).fetch_all(&self.readers).await?)
     }
 

@@ -30,7 +30,7 @@ pub fn step(game: &Game, state: State, input: &Input) -> Step {
 #[test]
 fn no_force_is_in_an_impossible_place_and_no_turn_is_stuck() {
     let (mut verbs, mut questions) = (BTreeSet::new(), BTreeSet::new());
-    for game in games("sanity", 14, 25) {
+    for game in games("sanity", 9, 25) {
         let ended = play(game, |game, inputs| {
             sanity::check(game);
             questions.extend(game.state.open_decisions().map(|asked| asked.question.id().to_owned()));

@@ -59,6 +59,7 @@ pub fn any_side_game(game: &Game, by: RealmId, whim: &mut Whim) -> Input {
         score: Some(GameScore([60, 40])),
         size: None,
         challenge: whim.one_in(2),
+        terms: None,
     };
     GamesInput::Play(report).into()
 }
@@ -174,6 +175,7 @@ fn no_name_in_a_spreadsheet_can_run_as_a_formula() {
         score: Some(GameScore([85, 42])),
         size: Some(1000),
         challenge: false,
+        terms: None,
     };
     let award = Award { to: Recipient::Team(TeamId(0)), points: -2, reason: " -2+3".into() };
     for input in [GamesInput::Play(report), GamesInput::Award(award)] {

@@ -97,8 +97,10 @@ impl Campaign {
         let stands =
             self.progress.deadlines.due(Phase::Battles).filter(|_| is_open).map_or(stands, |due| due.min(stands));
         let fixture = self.fixture(id);
-        // Once there has been a dispute, silence no longer counts as consent.
-        let stands = Some(stands).filter(|_| !fixture.is_disputed());
+        // Silence is no consent after a dispute, nor from a side that has said otherwise. A score may change the margin.
+        let differs =
+            |said: &Verdict| if score.is_some() { said.winner() != verdict.winner() } else { *said != verdict };
+        let stands = Some(stands).filter(|_| !fixture.is_disputed() && !fixture.said.values().any(differs));
         let knows_the_score =
             |other: RealmId| score.is_none() || other == side || own.iter().any(|it| it.side == other);
         let agreed = fixture.said.iter().filter(|&(&side, said)| *said == verdict && knows_the_score(side));
@@ -113,6 +115,9 @@ impl Campaign {
         }
         for &other in &asked {
             self.confirmation(other).into_iter().for_each(|message| self.tell_player(other, message));
+        }
+        if stands.is_none() {
+            self.ask_for_ruling(id);
         }
         let public = self.viewer(None);
         let asked = sides.into_iter().filter(|&side| asked.iter().any(|other| other.side == side));

@@ -47,9 +47,9 @@ impl Campaign {
         })
     }
 
-    /// Adds a score to the report that stands, by a form.
+    /// Adds a score to one's own report, by a form.
     pub fn score_battle(&mut self, player: Player, typed: Option<&str>) -> Answer {
-        let verdict = self.claim(player.battle).ok_or(SideGameRefusal::NothingToScore)?.verdict;
+        let verdict = *self.fixture(player.battle).said.get(&player.side).ok_or(SideGameRefusal::NothingToScore)?;
         let Some(text) = typed else {
             return Ok(Reply::Form(words::battle_score_form(&self.heading(), player.battle)));
         };

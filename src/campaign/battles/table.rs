@@ -70,9 +70,15 @@ impl Campaign {
         let Some(battle) = self.unsettled(id) else { return Vec::new() };
         let club = &self.state.club;
         let seated = club.board.tables.get(&id).cloned().unwrap_or_default().players(battle).into_iter();
-        let realms =
-            seated.filter(|(realm, _)| !club.absent.contains(realm)).map(|(realm, side)| (side, Who::Realm(realm)));
-        let volunteers = self.progress.fixtures.get(&id).into_iter().flat_map(|fixture| &fixture.stand_ins);
+        let fixture = self.progress.fixtures.get(&id);
+        // Going away does not leave a game that was played to the other side's word.
+        let has_played = |realm, side| {
+            let was_there = |it: &Fixture| it.is_disputed() || it.said.contains_key(&side);
+            fixture.is_some_and(was_there) && !self.setup.seat(realm).players.is_empty()
+        };
+        let realms = seated.filter(|&(realm, side)| !club.absent.contains(&realm) || has_played(realm, side));
+        let realms = realms.map(|(realm, side)| (side, Who::Realm(realm)));
+        let volunteers = fixture.into_iter().flat_map(|fixture| &fixture.stand_ins);
         let volunteers = volunteers.map(|(&side, &user)| (side, Who::StandIn(user)));
         realms.chain(volunteers).map(|(side, who)| Player { battle: id, side, who }).collect()
     }
@@ -88,7 +94,7 @@ impl Campaign {
     pub fn place(&self, user: UserId, id: BattleId) -> Result<Player, Refused> {
         self.running()?;
         self.unsettled(id).ok_or(Refusal::NotOpen)?;
-        if self.progress.fixtures.get(&id).is_some_and(|fixture| fixture.result.is_some()) {
+        if self.has_result(id) {
             return refuse(BattleRefusal::ResultWaits(id));
         }
         let own = self.table(id).into_iter().filter(|player| self.users(player.who).contains(&user));
@@ -149,9 +155,9 @@ impl Campaign {
         Arrangements {
             people: people.collect(),
             date: date.filter(|date| table.iter().all(|player| date.agreed.contains(&player.side))).map(|date| date.at),
-            report: self
-                .claim(id)
-                .map(|claim| if claim.disputed { Reported::Disputed } else { Reported::Unconfirmed(claim.verdict) }),
+            report: self.claim(id).map(|claim| {
+                if claim.stands.is_none() { Reported::Disputed } else { Reported::Unconfirmed(claim.verdict) }
+            }),
         }
     }
 

@@ -62,7 +62,8 @@ impl Campaign {
 
     /// Once another side has reported a result, conceding would only soften its margin.
     fn can_concede(&self, player: Player) -> bool {
-        let unreported = self.claim(player.battle).is_none_or(|claim| claim.by == player.side);
+        let fixture = self.progress.fixtures.get(&player.battle);
+        let unreported = fixture.is_none_or(|it| it.said.keys().all(|&side| side == player.side));
         self.commands(player) && self.is_a_duel(player.battle) && unreported
     }
 

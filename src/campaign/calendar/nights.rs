@@ -13,7 +13,7 @@ use crate::engine::names::fold;
 use crate::engine::state::Phase;
 use crate::present::campaign::meetings;
 use crate::present::campaign::nights::{self as words, Night, NightDeed, NightEvents, NightRefusal};
-use crate::present::campaign::tools::{you_did, you_did_reversibly};
+use crate::present::campaign::tools::{you_did, you_skipped};
 use crate::present::control::CampaignId;
 use crate::present::message::{Entry, Message, UserId};
 use crate::present::text::stack;
@@ -102,7 +102,7 @@ impl Campaign {
         self.plan_the_end();
         let (deed, due) = (String::from(deed), self.deadline().map(|_| self.heading().deadline(self.phase())));
         self.proclaim(user, stack([deed.clone(), due.unwrap_or_default()]));
-        say(stack([if to.is_some() { you_did(deed) } else { you_did_reversibly(deed) }, self.season()]))
+        say(stack([if to.is_some() { you_did(deed) } else { you_skipped(deed, night.date) }, self.season()]))
     }
 
     /// A night goes by its usual date, or by the one that it was moved to. This turn's can be moved even once it has

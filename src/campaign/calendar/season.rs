@@ -70,7 +70,7 @@ impl Campaign {
     /// `for_clubs` is set if the organiser chose no rulebook, and so takes the one that is recommended.
     pub fn open_set_up(&mut self, user: UserId, for_clubs: bool) -> Answer {
         self.organiser(user)?;
-        if for_clubs && Rulebook::parse(rulebook::BUILT_IN[0].1).is_ok_and(|usual| usual == self.rules.book) {
+        if for_clubs && Rulebook::parse(rulebook::BUILT_IN[0].1).is_ok_and(|usual| usual == *self.rules.book) {
             self.change(user, "rulebook", FOR_CLUBS)?;
         }
         self.switches_for_a_game_each().iter().try_for_each(|setting| self.change(user, setting, "on"))?;

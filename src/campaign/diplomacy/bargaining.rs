@@ -56,7 +56,11 @@ impl Viewer<'_> {
     /// What a realm might give another, as far as the reader knows: land on their border comes first.
     fn wares(&self, giver: RealmId, taker: RealmId) -> Vec<Term> {
         let (rules, view) = (self.rules, &self.view);
-        let shows = |bond: &Bond| *bond != Bond::Sight || rules.fog != Fog::Open;
+        let shows = |bond: &Bond| match bond {
+            Bond::Peace => true,
+            Bond::Passage => rules.has_forces(),
+            Bond::Sight => rules.fog != Fog::Open,
+        };
         let is_mate = [giver, taker].into_iter().any(|realm| view.realm != Some(realm) && view.is_team_mate(realm));
         let mut wares: Vec<_> = Bond::ALL.into_iter().filter(|bond| shows(bond) && !is_mate).map(Term::Bond).collect();
         if !rules.diplomacy.gifts || rules.is_last_turn(view.turn) {

@@ -94,7 +94,6 @@ impl Campaign {
         for ((realm, other), before) in [(us, them), (them, us)].into_iter().zip(before) {
             self.tell_of_changed_orders(realm, other, before);
         }
-        self.withdraw_impossible_orders();
         let (viewer, name) = (self.viewer(Some(us)), self.realm_name(them));
         let mut news = events.iter().filter(|event| event.to == Some(us)).filter_map(deal_fact);
         let waiting = viewer.view.proposals().find(|it| it.deal.to == them && it.progress != Negotiation::Agreed);

@@ -21,7 +21,8 @@ impl Campaign {
         against: Option<RealmId>,
         place: Option<TerritoryId>,
     ) -> Result<(), Refused> {
-        Ok(games::check_meeting(&self.rules, &self.viewer(None).view, by, against, place).map_err(Refusal::from)?)
+        Ok(games::check_meeting(&self.rules, self.rules.club.side_games, &self.viewer(None).view, by, against, place)
+            .map_err(Refusal::from)?)
     }
 
     pub(super) fn is_computer(&self, realm: RealmId) -> bool {
@@ -89,10 +90,12 @@ impl Campaign {
         self.may_meet(by, Some(against), place)?;
         if !self.is_computer(against) {
             return self.challenge(by, against, place);
-        } else if let Some(why) = self.state.games.board.uncounted(&self.rules, by, Some(against)) {
+        } else if let Some(why) =
+            self.state.games.board.uncounted(games::Terms::now(&self.rules, self.state.turn), by, Some(against))
+        {
             return refuse(SideGameRefusal::WouldNotCount(why));
         }
-        self.record_game(GamesInput::Dice { by, against, place })
+        self.record_game(GamesInput::Dice { by, against, place, terms: None })
     }
 
     pub(super) fn accept_challenge(&mut self, realm: RealmId, serial: u32) -> Answer {
@@ -112,16 +115,25 @@ impl Campaign {
     /// Declines or withdraws a challenge, or takes back one's own report. Nobody can call off a game that the other
     /// side has reported.
     pub(super) fn call_off(&mut self, realm: RealmId, serial: u32) -> Answer {
-        let (game, other) = self.pending_game(realm, serial)?;
-        if game.claim.as_ref().is_some_and(|claim| claim.reporter != realm) {
+        let (mut game, other) = self.pending_game(realm, serial)?;
+        let taken_back = game.take_back(realm).is_some();
+        if game.claim.is_some() && !taken_back {
             return refuse(SideGameRefusal::ResultOpen(self.realm_name(other)));
+        } else if game.claim.is_some() {
+            self.setup
+                .side_games
+                .open
+                .insert(serial, PendingGame { revision: game.revision.saturating_add(1), ..game });
+            let (by, rival) = (self.realm_name(realm), self.realm_name(other));
+            let text = String::from(SideGameNotice::TakenBack { by, other: rival, theirs_stays: true });
+            self.tell(other, Message { lasting: true, ..Message::new(&text) });
+            return Ok(self.paper(realm, serial).unwrap_or_default().under(&text).into());
         }
         self.setup.side_games.open.remove(&serial);
-        let declined = !game.accepted && game.claim.is_none() && realm == game.against;
-        let text = String::from(SideGameNotice::CalledOff {
-            by: self.realm_name(realm),
-            other: self.realm_name(other),
-            declined,
+        let (by, rival) = (self.realm_name(realm), self.realm_name(other));
+        let text = String::from(match taken_back && !game.accepted {
+            true => SideGameNotice::TakenBack { by, other: rival, theirs_stays: false },
+            false => SideGameNotice::CalledOff { by, other: rival, declined: !game.accepted && realm == game.against },
         });
         self.tell(other, Message { lasting: true, ..Message::new(&text) });
         if game.accepted {

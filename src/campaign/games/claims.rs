@@ -20,7 +20,7 @@ use crate::present::message::{Message, UserId};
 const MOST_REVISIONS: u8 = 10;
 
 fn bare_report(by: RealmId, against: Opponent, result: GameResult, place: Option<TerritoryId>) -> Report {
-    Report { by, against, result, margin: Margin::Minor, place, score: None, size: None, challenge: false }
+    Report { by, against, result, margin: Margin::Minor, place, score: None, size: None, challenge: false, terms: None }
 }
 
 /// The same game, from the side of `by`.
@@ -38,6 +38,13 @@ fn repeats(first: &Report, second: &Report) -> bool {
         && second.place.is_none_or(|at| first.place == Some(at))
         && second.score.is_none_or(|score| first.score == Some(score))
         && second.size.is_none_or(|size| first.size == Some(size))
+}
+
+/// A second account of a game, with whatever it leaves out taken from the first.
+fn completed(second: Report, first: &Report) -> Report {
+    let keeps_score = second.score.is_none() && second.result == first.result;
+    let (score, margin) = if keeps_score { (first.score, first.margin) } else { (second.score, second.margin) };
+    Report { place: second.place.or(first.place), size: second.size.or(first.size), score, margin, ..second }
 }
 
 impl Campaign {
@@ -107,32 +114,35 @@ impl Campaign {
             Some((serial, game)) => (Some(serial), game.clone()),
             None => (None, PendingGame::new(realm, other, report.place, self.state.turn)),
         };
-        let report = turned_to(game.by, report);
-        let mut standing = ClaimStanding::Asked(self.setup.timetable.time(self.now) + PATIENCE);
-        if let Some((serial, earlier)) = serial.zip(game.claim.as_ref()) {
-            let is_own = earlier.reporter == realm;
-            match repeats(&earlier.report, &report) {
-                true if is_own => return Ok(self.paper(realm, serial).unwrap_or_default().into()),
-                true => return self.confirm_game(realm, serial, game.revision),
-                false
-                    if !is_own
-                        && earlier.report.result != report.result
-                        && earlier.standing != ClaimStanding::Disputed =>
-                {
-                    return self.dispute_game(realm, serial, game.revision);
-                }
-                false if game.revision >= MOST_REVISIONS => return refuse(SideGameRefusal::ChangedTooOften),
-                // Once there has been a dispute, silence no longer counts as consent.
-                false if earlier.standing == ClaimStanding::Disputed => standing = ClaimStanding::Disputed,
-                false => {}
+        let (report, own) = (turned_to(game.by, report), game.take_back(realm));
+        let theirs = game.claim.take();
+        if let Some(serial) = serial.filter(|_| own.as_ref().is_some_and(|own| repeats(&own.report, &report))) {
+            return Ok(self.paper(realm, serial).unwrap_or_default().into());
+        }
+        let report = own.iter().fold(report, |report, own| completed(report, &own.report));
+        // Once there has been a dispute, silence no longer counts as consent.
+        let was_disputed = own.iter().chain(&theirs).any(|claim| claim.standing == ClaimStanding::Disputed);
+        if let Some((serial, theirs)) = serial.zip(theirs.clone()) {
+            if repeats(&theirs.report, &report) {
+                return self.settle_pending(serial, theirs.report);
+            } else if theirs.report.result != report.result && !was_disputed {
+                let rival = Some(Report { challenge: game.accepted, ..completed(report, &theirs.report) });
+                let revision = game.revision.saturating_add(own.is_some().into());
+                (game.claim, game.revision) = (Some(GameClaim { rival, ..theirs }), revision);
+                self.setup.side_games.open.insert(serial, game);
+                return self.dispute_game(realm, serial, revision);
             }
         }
-        let earlier = game.claim.take().map(|claim| claim.report);
-        let place = report.place.or(earlier.as_ref().and_then(|it| it.place)).or(game.place);
-        let size = report.size.or(earlier.as_ref().and_then(|it| it.size));
-        let report = Report { place, size, challenge: game.accepted, ..report };
+        if game.revision >= MOST_REVISIONS {
+            return refuse(SideGameRefusal::ChangedTooOften);
+        }
+        let (replaces, rival) = (own.is_some() || theirs.is_some(), theirs.map(|claim| claim.report));
+        let report = rival.iter().fold(report, completed);
+        let report = Report { place: report.place.or(game.place), challenge: game.accepted, ..report };
+        let until = self.setup.timetable.time(self.now) + PATIENCE;
+        let standing = if was_disputed { ClaimStanding::Disputed } else { ClaimStanding::Asked(until) };
         let revision = game.revision + 1;
-        (game.claim, game.revision) = (Some(GameClaim { reporter: realm, report, standing }), revision);
+        (game.claim, game.revision) = (Some(GameClaim { reporter: realm, report, standing, rival }), revision);
         let serial = serial.unwrap_or_else(|| self.setup.side_games.add(game.clone()));
         self.setup.side_games.open.insert(serial, game);
         if self.share_a_player(realm, other) {
@@ -140,7 +150,7 @@ impl Campaign {
         }
         self.send_paper(other, serial);
         let paper = self.paper(realm, serial).unwrap_or_default();
-        Ok(if earlier.is_some() { paper.under(words::REPLACES_EARLIER) } else { paper }.into())
+        Ok(if replaces { paper.under(words::REPLACES_EARLIER) } else { paper }.into())
     }
 
     fn claim_to_answer(&self, realm: RealmId, serial: u32, revision: u8) -> Result<GameClaim, Refused> {
@@ -214,6 +224,9 @@ impl Campaign {
         self.notice(&text);
         match result {
             Some(result) if result == claim.report.result => self.settle_pending(serial, claim.report),
+            _ if let Some(rival) = claim.rival.filter(|it| Some(it.result) == result) => {
+                self.settle_pending(serial, rival)
+            }
             Some(result) => {
                 self.settle_pending(serial, Report { result, margin: Margin::Minor, score: None, ..claim.report })
             }

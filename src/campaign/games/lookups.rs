@@ -40,7 +40,7 @@ impl Campaign {
 
     fn shown_claim(&self, serial: u32) -> Option<ShownClaim> {
         let game = self.setup.side_games.open.get(&serial)?;
-        let GameClaim { reporter, report, standing } = game.claim.clone()?;
+        let GameClaim { reporter, report, standing, .. } = game.claim.clone()?;
         let awaits = match standing {
             ClaimStanding::Asked(_) if !game.stands_unanswered() => Awaits::Confirmation,
             ClaimStanding::Asked(_) if self.setup.timetable.is_paused() => Awaits::Confirmation,

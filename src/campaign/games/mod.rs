@@ -68,6 +68,9 @@ impl Campaign {
         self.apply_kept_results()?;
         self.post_due_events()?;
         self.drop_lapsed_games();
+        if self.changes.moves_the_game() || self.setup.variant != before.variant {
+            self.withdraw_impossible_orders();
+        }
         Ok(())
     }
 }

@@ -41,6 +41,9 @@ pub struct GameClaim {
     /// From the side of the game's `by`.
     pub report: Report,
     pub standing: ClaimStanding,
+    /// What the other side reported, if anything. No later report of the reporter's can be rid of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<Report>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +63,14 @@ impl PendingGame {
     /// The other side, if this realm is in the game.
     pub fn opponent_of(&self, realm: RealmId) -> Option<RealmId> {
         [(self.by, self.against), (self.against, self.by)].into_iter().find(|it| it.0 == realm).map(|it| it.1)
+    }
+
+    /// Takes back a realm's report, if that is the claim, and leaves the other side's in its place.
+    pub fn take_back(&mut self, realm: RealmId) -> Option<GameClaim> {
+        let (other, own) = (self.opponent_of(realm)?, self.claim.take_if(|claim| claim.reporter == realm)?);
+        let rivals = |report| GameClaim { reporter: other, report, standing: own.standing, rival: None };
+        self.claim = own.rival.clone().map(rivals);
+        Some(own)
     }
 
     pub fn needs_ruling(&self) -> bool {
@@ -107,8 +118,10 @@ impl PendingGames {
     pub fn are_among(&self, realms: usize) -> bool {
         self.open.values().all(|game| {
             let fits = |claim: &GameClaim| {
-                let sides = (claim.report.by, claim.report.against.realm());
-                game.opponent_of(claim.reporter).is_some() && sides == (game.by, Some(game.against))
+                let is_theirs = |it: &Report| (it.by, it.against.realm()) == (game.by, Some(game.against));
+                game.opponent_of(claim.reporter).is_some()
+                    && is_theirs(&claim.report)
+                    && claim.rival.iter().all(is_theirs)
             };
             game.by.index().max(game.against.index()) < realms && game.claim.as_ref().is_none_or(fits)
         })

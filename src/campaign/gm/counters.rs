@@ -59,7 +59,6 @@ impl Campaign {
         };
         self.proclaim(user, words::deed(&counter));
         self.apply([Input::Counter(counter.name.clone(), holder, value)])?;
-        self.withdraw_impossible_orders();
         say(words::done(&counter, value))
     }
 }

@@ -79,7 +79,6 @@ impl Campaign {
         if self.changes.steps.len() == steps && self.changes.undo_from.is_none() {
             self.guard_deadlines(user, &deadlines)?;
         }
-        self.withdraw_impossible_orders();
         Ok(reply)
     }
 

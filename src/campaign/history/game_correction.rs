@@ -47,7 +47,7 @@ impl Campaign {
             None => given.unwrap_or(if same_winner { game.margin } else { Margin::Minor }),
         };
         let (place, size, challenge) = (game.place, game.size, game.kind != GameKind::Logged);
-        Ok(Some(Report { by, against, result, margin, place, score, size, challenge }))
+        Ok(Some(Report { by, against, result, margin, place, score, size, challenge, terms: None }))
     }
 
     pub fn correct_side_game(&mut self, user: UserId, game: &Game, typed: &Score, archive: &Archive) -> Answer {
@@ -65,6 +65,9 @@ impl Campaign {
         if self.rules.has_orders() && past[start..].iter().any(|step| matches!(step.input, Input::Close(_))) {
             return refuse(HistoryRefusal::OrdersSince);
         }
+        let terms =
+            if let Input::Games(first) = &mut past[settled].input { first.terms().and_then(|it| *it) } else { None };
+        let report = report.map(|report| Report { terms, ..report });
         let corrected = Input::Games(report.clone().map_or(GamesInput::Struck, GamesInput::Play));
         if std::mem::replace(&mut past[settled].input, corrected.clone()) == corrected {
             return refuse(SideGameRefusal::AlreadyTheResult);

@@ -46,9 +46,7 @@ impl Campaign {
         adjust: impl FnOnce(&mut Self),
     ) -> Result<Vec<Event>, Refused> {
         let (before, turn, mut events) = (Before::of(self), self.state.turn, Vec::new());
-        let mut had_a_side_game = false;
         for input in inputs {
-            had_a_side_game |= matches!(input, Input::Games(_));
             events.extend(self.step(input)?);
         }
         // Where a turn is nothing but its side games, the next turn's are done again only after this one's gazette.
@@ -57,9 +55,6 @@ impl Campaign {
         adjust(self);
         self.publish(&before, &events);
         self.drop_missed_replays();
-        if self.state.turn != turn || had_a_side_game {
-            self.withdraw_impossible_orders();
-        }
         self.progress.reached = self.progress.reached.max(self.state.turn);
         if self.state.turn > last && !self.progress.replays.is_empty() {
             events.extend(self.apply([])?);
@@ -214,7 +209,12 @@ impl Campaign {
         Ok(turn::advance(&self.rules, self.state.clone(), input, &self.setup.seals)?)
     }
 
-    fn step(&mut self, input: Input) -> Result<Vec<Event>, Refused> {
+    fn step(&mut self, mut input: Input) -> Result<Vec<Event>, Refused> {
+        if let Input::Games(game) = &mut input
+            && let Some(terms) = game.terms()
+        {
+            terms.get_or_insert(crate::engine::games::Terms::now(&self.rules, self.state.turn));
+        }
         let step = self.try_step(&input)?;
         if step.state == self.state && step.events.is_empty() {
             return Ok(Vec::new());

@@ -169,7 +169,9 @@ impl Campaign {
         let Input::Games(game) = input else { return None };
         let (at, placeless) = match *game {
             GamesInput::Play(ref report) => (report.place?, GamesInput::Play(Report { place: None, ..report.clone() })),
-            GamesInput::Dice { by, against, place } => (place?, GamesInput::Dice { by, against, place: None }),
+            GamesInput::Dice { by, against, place, terms } => {
+                (place?, GamesInput::Dice { by, against, place: None, terms })
+            }
             _ => return None,
         };
         let placeless = Some(Input::Games(placeless)).filter(|it| self.try_step(it).is_ok())?;

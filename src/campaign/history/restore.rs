@@ -51,13 +51,10 @@ impl Campaign {
             deadlines.reopen(timetable, state.phase(), self.now);
         }
 
-        // A turn that is under way keeps the settings that it was played under. The last turn never goes back.
-        let mut chosen = self.setup.variant.clone();
-        // An earlier turn's side games count as they did.
-        if let Some(club) = chosen.club.as_mut().filter(|_| state.turn < old.turn) {
-            club.side_games = variant.club.as_ref().unwrap_or(&self.rules.book.club).side_games;
-        }
-        let variant = if in_orders { chosen } else { Variant { last_turn: chosen.last_turn, ..variant } };
+        // An earlier turn's battles keep the settings that they were fought under. The last turn never goes back.
+        let chosen = self.setup.variant.clone();
+        let is_past = !in_orders && state.turn < old.turn;
+        let variant = if is_past { Variant { last_turn: chosen.last_turn, ..variant } } else { chosen };
 
         // A battle that was never settled keeps all that has been said of it. One that opens again starts afresh.
         let mut fixtures = fixtures;

@@ -103,7 +103,8 @@ impl Campaign {
         self.apply([])?;
         self.close_if_ready()?;
         let attendance = self.running().is_ok().then(|| self.attendance(realm));
-        Ok(words::gone_away(self.viewer(Some(realm)).screens(), last, attendance).into())
+        Ok(words::gone_away(self.viewer(Some(realm)).screens(), last, !self.places(realm).is_empty(), attendance)
+            .into())
     }
 
     pub fn come_back(&mut self, realm: RealmId) -> Answer {

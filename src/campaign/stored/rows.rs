@@ -30,18 +30,18 @@ pub fn read_drafts(rows: &[DraftRow]) -> Result<Drafts> {
 }
 
 /// Reading a rulebook costs more than all the rest of a command, and most campaigns share a few.
-fn rulebook(text: &str) -> Result<Rulebook, String> {
+fn rulebook(text: &str) -> Result<Arc<Rulebook>, String> {
     const MOST_KEPT: usize = 24;
     static KEPT: Mutex<VecDeque<(String, Arc<Rulebook>)>> = Mutex::new(VecDeque::new());
     let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     let known = kept().iter().find(|(known, _)| known == text).map(|(_, book)| book.clone());
     if let Some(book) = known {
-        return Ok(Rulebook::clone(&book));
+        return Ok(book);
     }
-    let book = Rulebook::stored(text)?;
+    let book = Arc::new(Rulebook::stored(text)?);
     let mut kept = kept();
     kept.truncate(MOST_KEPT - 1);
-    kept.push_front((text.into(), Arc::new(book.clone())));
+    kept.push_front((text.into(), book.clone()));
     Ok(book)
 }
 

@@ -52,6 +52,7 @@ impl Campaign {
             }
             _ => {}
         }
+        self.turn_of_team_change()?;
         let asked = if by_its_player { self.gatekeepers(realm, to) } else { seat.players.clone() };
         let change = TeamChange { to, by_its_player, from_turn: None };
         if asked.is_empty() {
@@ -86,13 +87,19 @@ impl Campaign {
         say(text)
     }
 
-    /// With no fog and no orders a team has no secrets on the map, so nothing needs to wait.
-    fn begin_team_change(&mut self, user: UserId, realm: RealmId, change: TeamChange) -> Answer {
+    /// When a change that is agreed now would happen, and whether that is at once. With no fog and no orders a team has
+    /// no secrets on the map, so nothing needs to wait.
+    fn turn_of_team_change(&self) -> Result<(u32, bool), Refused> {
         let at_once = self.rules.fog == Fog::Open && !self.rules.has_orders() && self.phase() == Phase::Orders;
         let turn = self.state.turn.max(self.progress.reached) + u32::from(!at_once);
         if self.rules.last_turn.is_some_and(|last| turn > last) {
             return refuse(TeamRefusal::LastTurn);
         }
+        Ok((turn, at_once))
+    }
+
+    fn begin_team_change(&mut self, user: UserId, realm: RealmId, change: TeamChange) -> Answer {
+        let (turn, at_once) = self.turn_of_team_change()?;
         self.setup.seats[realm.index()].team_change = Some(TeamChange { from_turn: Some(turn), ..change });
         let (name, team) = (self.realm_name(realm), self.team_name(change.to));
         let text = String::from(TeamNotice::Agreed { who: user, realm: name, team, turn: (!at_once).then_some(turn) });

@@ -41,8 +41,8 @@ async fn first_label(ctx: Context<'_>) -> Option<(&str, String)> {
         let (Some(suggest), Some(&ResolvedValue::String(typed))) = (parameter.autocomplete_callback, given) else {
             continue;
         };
-        // A label that differs from its value has several words.
-        if !typed.trim().contains(' ') {
+        // A label that differs from its value has several words. A force's name has two, and its label more.
+        if typed.split_whitespace().count() <= if parameter.name == "force" { 2 } else { 1 } {
             continue;
         }
         let suggested = serde_json::to_value(suggest(ctx, typed).await).ok()?;

@@ -268,7 +268,7 @@ pub struct Variant {
 /// The rules as one campaign has them.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub book: Rulebook,
+    pub book: Arc<Rulebook>,
     pub map: Map,
     /// The book's, less the options that are off.
     pub mechanics: Mechanics,
@@ -381,9 +381,12 @@ impl Rules {
         self.last_turn.is_some_and(|last| turn >= last)
     }
 
-    pub fn new(mut book: Rulebook, map: Map, variant: &Variant) -> Self {
+    pub fn new(book: impl Into<Arc<Rulebook>>, map: Map, variant: &Variant) -> Self {
+        let mut book = book.into();
         let club = variant.club.clone().unwrap_or_else(|| book.club.clone());
-        book.scenarios.extend(club.scenarios.clone());
+        if club.scenarios.iter().any(|(name, scenario)| book.scenarios.get(name) != Some(scenario)) {
+            Arc::make_mut(&mut book).scenarios.extend(club.scenarios.clone());
+        }
         let mut mechanics = book.mechanics.clone();
         let mut on: BTreeSet<&str> = variant.options.iter().map(String::as_str).collect();
         // An option brings in those that it needs.

@@ -89,8 +89,9 @@ pub fn how_long(screens: Screens) -> Message {
 }
 
 /// There is no `attendance` if the campaign has ended meanwhile.
-pub fn gone_away(screens: Screens, last_turn: Option<u32>, attendance: Option<Attendance>) -> Message {
+pub fn gone_away(screens: Screens, last_turn: Option<u32>, has_game: bool, attendance: Option<Attendance>) -> Message {
     let until = last_turn.map(|last| format!(" It is yours again on turn {}.", last + 1)).unwrap_or_default();
-    Message::new(format!("A cautious computer ruler is minding your realm.{until}"))
+    let game = if has_game { " This turn's game is still yours to play: see `/battle list`." } else { "" };
+    Message::new(format!("A cautious computer ruler is minding your realm.{until}{game}"))
         .buttons(attendance.map(|it| it.button(screens)))
 }

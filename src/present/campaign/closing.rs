@@ -66,8 +66,7 @@ impl From<ClosingRefusal> for String {
                 id.0
             ),
             ClosingRefusal::JustReopened(until) => format!(
-                "You play, and have seen how these orders came out. Your rivals have until {} to change theirs, \
-                 unless they press Ready sooner.",
+                "You play, and have seen how this turn came out. Your rivals have until {} to make their own changes.",
                 moment(until)
             ),
             ClosingRefusal::AwaitsRuling(battles) => format!(

@@ -66,7 +66,7 @@ impl RewindPreview {
             "## Rewind?\nThis undoes, with all that followed:".into(),
             bullets(self.deeds),
             "Questions are asked again. The dice stay the same, and so does the last turn. Letters, treaties, army \
-             lists and saved orders are kept."
+             lists and saved orders are kept. A later turn's side games and awards count again when that turn opens."
                 .into(),
             NO_FORGETTING.into(),
         ]);

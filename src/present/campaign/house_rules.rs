@@ -75,5 +75,6 @@ pub fn orders_reopened(screens: Screens, changes: &str, dropped: usize, was_read
         },
         if was_ready { "Look over your orders, and press Ready again.".into() } else { String::new() },
     ]);
-    Message::new(text).buttons([screens.button("Give orders", Action::Orders), screens.button("Rules", Action::Rules)])
+    let orders = screens.heading.has_orders.then(|| screens.button("Give orders", Action::Orders));
+    Message::new(text).buttons(orders.into_iter().chain([screens.button("Rules", Action::Rules)]))
 }

@@ -129,3 +129,8 @@ pub fn options(heading: &Heading, rules: &Rules, is_on: impl Fn(&String) -> bool
 pub fn you_did_reversibly(deed: impl Into<String>) -> String {
     format!("{} The same command undoes it.", you_did(deed))
 }
+
+/// With no date, `/gm skip` means the next night, which is by now another.
+pub fn you_skipped(deed: impl Into<String>, night: chrono::NaiveDate) -> String {
+    format!("{} `/gm skip date:{night}` undoes it.", you_did(deed))
+}

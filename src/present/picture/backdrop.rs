@@ -62,9 +62,7 @@ fn paint(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Result<Backdro
     let [ground, features, labels] = layers(atlas, frame, season);
     let prepare = |layer: Canvas| layer.prepare(&atlas.theme, (width, height), frame.transform());
     let (features, labels) = (prepare(features)?, prepare(labels)?);
-    // Fresh memory is slow, so the stencil is read from the sheet that then becomes the ground, which covers it all.
-    let mut sheet = blank(width, height)?;
-    let stencil = Stencil::cut(atlas, frame, &mut sheet)?;
+    let (mut sheet, stencil) = (blank(width, height)?, Stencil::cut(atlas, frame));
     ground.paint(&atlas.theme, &mut sheet.as_mut(), frame.transform())?;
     if let (Some(pins), Some(picture)) = (&atlas.pins, &atlas.map.picture) {
         pins.paint(picture, &mut sheet, frame)?;

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::hash::{BuildHasher, Hash};
+use std::mem::discriminant;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -12,6 +14,7 @@ use svg::Node;
 use svg::node::element::{Path, Use};
 
 use super::lettering;
+use super::spans::spans;
 use super::sprite::{self, Sprite};
 use crate::present::theme::Theme;
 
@@ -23,10 +26,17 @@ const HATCH: &str = r##"<pattern id="hatch" width="15" height="15" patternUnits=
     patternTransform="rotate(33)"><path d="M0 0h2.4v15h-2.4z" fill="#5a6280" fill-opacity=".3"/></pattern>"##;
 
 pub struct Canvas {
-    /// Each thing's SVG, from the lowest. A sprite has its place beside it.
-    things: Vec<(Option<Vec2>, String)>,
-    /// The SVG of each line so far, by a hash of its shape and style. A realm's borders are a few shapes, many times over.
-    lines: HashMap<u64, String>,
+    /// From the lowest.
+    things: Vec<Thing>,
+    /// The SVG of each recurring sprite so far, by a hash of what it shows. Writing SVG costs more than copying pixels.
+    written: HashMap<u64, Rc<str>>,
+}
+
+enum Thing {
+    Shape(String),
+    Sprite(Vec2, Rc<str>),
+    /// An outline and its colour.
+    Flat(Vec<Vec2>, [u8; 3]),
 }
 
 /// A layer that has been drawn, to be laid over any number of pictures.
@@ -34,69 +44,76 @@ pub struct Overlay(Vec<(IVec2, Arc<Sprite>)>);
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { things: Vec::new(), lines: HashMap::new() }
+        Self { things: Vec::new(), written: HashMap::new() }
     }
 
     /// A shape that is drawn afresh each time.
     pub fn add(&mut self, node: impl Node) {
-        self.things.push((None, node.to_string()));
+        self.things.push(Thing::Shape(node.to_string()));
+    }
+
+    /// An opaque polygon with hard edges, which leave no seam between it and the next.
+    pub fn flat(&mut self, outline: Vec<Vec2>, colour: &str) {
+        self.things.push(Thing::Flat(outline, channels(colour)));
     }
 
     /// A small drawing that recurs, made round the origin. It is put at the nearest whole pixel.
     pub fn sprite(&mut self, at: Vec2, node: impl Node) {
-        self.things.push((Some(at), node.to_string()));
+        self.things.push(Thing::Sprite(at, node.to_string().into()));
+    }
+
+    /// A sprite that is the same as any other with its `key`.
+    pub fn recurring<N: Node>(&mut self, at: Vec2, key: impl Hash, draw: impl FnOnce() -> N) {
+        let svg = self.written.entry(self.written.hasher().hash_one(key)).or_insert_with(|| draw().to_string().into());
+        self.things.push(Thing::Sprite(at, svg.clone()));
     }
 
     /// A short line, as a sprite that any other of its shape and `style` shares. `draw` is given its path data.
     pub fn line<N: Node>(&mut self, line: &[Vec2], style: impl Hash, draw: impl FnOnce(&str) -> N) {
         // The hair's breadth makes a length that lies between two tenths round the same way everywhere.
         let tenths: Vec<_> = line.iter().map(|&at| ((at - line[0] + 0.02) * 10.0).round().as_ivec2()).collect();
-        let svg = self
-            .lines
-            .entry(self.lines.hasher().hash_one((&tenths, style)))
-            .or_insert_with(|| draw(&data(&Vec::from_iter(tenths.iter().map(|at| at.as_vec2() / 10.0)))).to_string());
-        self.things.push((Some(line[0]), svg.clone()));
+        let points = || Vec::from_iter(tenths.iter().map(|at| at.as_vec2() / 10.0));
+        self.recurring(line[0], (&tenths, style), || draw(&data(&points())));
     }
 
     /// One of the theme's drawings. The scale is rounded, so that a wood needs only a few sprites.
     pub fn stamp(&mut self, name: &str, at: Vec2, scale: f32) {
-        self.sprite(at, stamp(name, Vec2::ZERO, (scale * 10.0).round() / 10.0));
+        let tenths = (scale * 10.0).round();
+        self.recurring(at, (name, tenths.to_bits()), || stamp(name, Vec2::ZERO, tenths / 10.0));
     }
 
     pub fn paint(self, theme: &Theme, onto: &mut PixmapMut, transform: Transform) -> Result<()> {
-        for run in self.runs() {
-            match run[0].0 {
-                Some(_) => sprites(theme, run, transform)?.lay(onto),
-                None => shapes(theme, run, onto, transform)?,
-            }
-        }
-        Ok(())
+        self.runs().try_for_each(|run| paint(theme, run, onto, transform))
     }
 
     /// For pictures of so many pixels.
     pub fn prepare(self, theme: &Theme, (width, height): (u32, u32), transform: Transform) -> Result<Overlay> {
         let mut overlay = Vec::new();
         for run in self.runs() {
-            if run[0].0.is_some() {
+            if let Thing::Sprite(..) = run[0] {
                 overlay.extend(sprites(theme, run, transform)?.0);
             } else {
                 let mut sheet = blank(width, height)?;
-                shapes(theme, run, &mut sheet.as_mut(), transform)?;
+                paint(theme, run, &mut sheet.as_mut(), transform)?;
                 overlay.push((IVec2::ZERO, Arc::new(Sprite::cut(&sheet, IVec2::ZERO))));
             }
         }
         Ok(Overlay(overlay))
     }
 
-    fn runs(&self) -> impl Iterator<Item = &[(Option<Vec2>, String)]> {
-        self.things.chunk_by(|a, b| a.0.is_some() == b.0.is_some())
+    /// Things of one kind that follow each other are painted together.
+    fn runs(&self) -> impl Iterator<Item = &[Thing]> {
+        self.things.chunk_by(|a, b| discriminant(a) == discriminant(b))
     }
 
     #[cfg(feature = "internals")]
     pub fn svg(self, Transform { sx, sy, tx, ty, .. }: Transform) -> String {
-        let placed = |(at, svg): (Option<Vec2>, String)| match at {
-            Some(at) => format!("<g transform=\"translate({} {})\">{svg}</g>", at.x, at.y),
-            None => svg,
+        let placed = |thing| match thing {
+            Thing::Shape(svg) => svg,
+            Thing::Sprite(at, svg) => format!("<g transform=\"translate({} {})\">{svg}</g>", at.x, at.y),
+            Thing::Flat(outline, [red, green, blue]) => {
+                polygon(&outline, &format!("rgb({red},{green},{blue})")).set("shape-rendering", "crispEdges").to_string()
+            }
         };
         let inner: String = self.things.into_iter().map(placed).collect();
         format!("<g transform=\"matrix({sx} 0 0 {sy} {tx} {ty})\">{inner}</g>")
@@ -114,16 +131,32 @@ impl Overlay {
     }
 }
 
-fn shapes(theme: &Theme, run: &[(Option<Vec2>, String)], onto: &mut PixmapMut, transform: Transform) -> Result<()> {
-    let body: String = run.iter().map(|(_, svg)| svg.as_str()).collect();
-    resvg::render(&lettering::parse(&document(theme, &body))?, transform, onto);
+fn paint(theme: &Theme, run: &[Thing], onto: &mut PixmapMut, transform: Transform) -> Result<()> {
+    let (size, mut shapes) = ((onto.width(), onto.height()), String::new());
+    for thing in run {
+        match thing {
+            Thing::Sprite(..) => return sprites(theme, run, transform).map(|sprites| sprites.lay(onto)),
+            Thing::Shape(svg) => shapes += svg,
+            &Thing::Flat(ref outline, [red, green, blue]) => {
+                let pixels = onto.data_mut().as_chunks_mut().0;
+                for span in spans(outline, transform, size) {
+                    pixels[span.start as usize..span.end as usize].fill([red, green, blue, 255]);
+                }
+            }
+        }
+    }
+    if !shapes.is_empty() {
+        resvg::render(&lettering::parse(&document(theme, &shapes))?, transform, onto);
+    }
     Ok(())
 }
 
-fn sprites(theme: &Theme, run: &[(Option<Vec2>, String)], transform: Transform) -> Result<Overlay> {
-    let drawn = sprite::fetch(theme, transform.sx, &run.iter().map(|(_, svg)| svg.as_str()).collect::<Vec<_>>())?;
+fn sprites(theme: &Theme, run: &[Thing], transform: Transform) -> Result<Overlay> {
     let pixel = |at: Vec2| (at * transform.sx + Vec2::new(transform.tx, transform.ty)).round().as_ivec2();
-    Ok(Overlay(run.iter().filter_map(|(at, _)| at.map(pixel)).zip(drawn).collect()))
+    let (places, drawings): (Vec<_>, Vec<_>) = (run.iter())
+        .filter_map(|thing| if let Thing::Sprite(at, svg) = thing { Some((pixel(*at), &**svg)) } else { None })
+        .unzip();
+    Ok(Overlay(places.into_iter().zip(sprite::fetch(theme, transform.sx, &drawings)?).collect()))
 }
 
 /// Some SVG as a whole document, with those of the theme's drawings that it uses.

@@ -14,6 +14,7 @@ const CROP_ABOVE_REGIONS: usize = 100;
 const NARROWEST: f32 = 1080.0;
 /// Pixels to the unit, at which the smallest names are still sharp when a phone zooms in on them.
 const COARSEST: f32 = 0.72;
+const SCALE_STEP: f32 = 0.04;
 const LONGEST: f32 = 2400.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +51,10 @@ impl Frame {
                     },
             ),
         );
-        let scale = (NARROWEST / size.x).max(COARSEST).min(LONGEST / size.max_element());
+        // Scales come in steps, so that campaigns share their sprites. The frame widens to make up the difference.
+        let fitting = (NARROWEST / size.x / SCALE_STEP).floor() * SCALE_STEP;
+        let scale = fitting.max(COARSEST).min(LONGEST / size.max_element());
+        let size = Vec2::new(size.x.max(NARROWEST / scale), size.y);
         Ok(Self { corner: low.midpoint(high) - size / 2.0, size, scale })
     }
 

@@ -43,9 +43,9 @@ fn hex(canvas: &mut Canvas, name: &str, at: Vec2, size: f32, [ink, edge]: [&str;
     let width = |size| parts[0].width(size) + GAP + parts[1].width(size);
     let size = (size * (58.0 / width(size)).min(1.0)).floor();
     let starts = [-width(size) / 2.0, width(size) / 2.0 - parts[1].width(size)].map(|x| at + Vec2::X * x);
-    let texts = parts.each_ref().map(|part| part.starting(Vec2::ZERO, size));
-    (0..2).for_each(|n| canvas.sprite(starts[n], halo(texts[n].clone(), edge)));
-    starts.into_iter().zip(texts).for_each(|(start, text)| canvas.sprite(start, text.set("fill", ink)));
+    let (key, text) = (|n: usize| ([column, row][n], size.to_bits()), |n: usize| parts[n].starting(Vec2::ZERO, size));
+    (0..2).for_each(|n| canvas.recurring(starts[n], ("halo", key(n), edge), || halo(text(n), edge)));
+    (0..2).for_each(|n| canvas.recurring(starts[n], ("ink", key(n), ink), || text(n).set("fill", ink)));
 }
 
 /// On one line if that fits, or else on two.

@@ -25,6 +25,7 @@ mod pins;
 mod regions;
 pub mod scene;
 mod skirmish;
+mod spans;
 mod sprite;
 mod streets;
 mod symbol;

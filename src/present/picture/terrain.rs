@@ -3,10 +3,11 @@
 use hexx::Vec2;
 use svg::node::element::{Group, Path};
 
-use super::atlas::{Atlas, Patch, RADIUS, Side, jitter};
-use super::canvas::{Canvas, channels, polygon, polyline, stamp, stroked, turned};
+use super::atlas::{Atlas, Patch, RADIUS, jitter};
+use super::canvas::{Canvas, channels, polyline, stamp, stroked, turned};
 use super::frame::Frame;
 use super::scene::Season;
+use super::spans::capsule;
 use crate::engine::ids::TerritoryId;
 use crate::engine::map::{BorderKind, Map, TERRAINS, Terrain, Territory, word};
 use crate::present::theme::{Look, Theme};
@@ -61,8 +62,7 @@ pub fn motif(terrain: Terrain, season: Option<Season>) -> &'static str {
 pub fn ocean(atlas: &Atlas, frame: &Frame) -> Canvas {
     let mut canvas = Canvas::new();
     let (low, high) = (frame.corner - 9.0, frame.corner + frame.size + 9.0);
-    let corners = [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)];
-    canvas.add(polygon(&corners, atlas.theme.colour("outside")).set("shape-rendering", "crispEdges"));
+    canvas.flat(vec![low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)], atlas.theme.colour("outside"));
     canvas
 }
 
@@ -71,18 +71,16 @@ pub fn ground(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Canvas {
     let (theme, mut canvas) = (&atlas.theme, ocean(atlas, frame));
     let terrain = |patch: &Patch| atlas.map[patch.id].terrain;
     let (water, land): (Vec<_>, Vec<_>) = frame.hexes(atlas).partition(|patch| is_wet(atlas.map, Some(patch.id)));
-    // Hard edges leave no seam between hexes, and the lines drawn later cover them.
-    let fill = |patch: &Patch| {
-        polygon(&patch.outline(), &colour(theme, terrain(patch), season)).set("shape-rendering", "crispEdges")
-    };
-    water.iter().for_each(|patch| canvas.add(fill(patch)));
+    // The lines drawn later cover the hard edges.
+    let fill = |canvas: &mut Canvas, patch: &Patch| canvas.flat(patch.outline(), &colour(theme, terrain(patch), season));
+    water.iter().for_each(|patch| fill(&mut canvas, patch));
     let shores = || land.iter().flat_map(|patch| &patch.sides).filter(|side| side.shore);
     for (shallows, width) in [("shallows", 30.0), ("surf", 14.0)] {
-        let band =
-            |side: &Side| polyline(&side.line, theme.colour(shallows), width).set("shape-rendering", "crispEdges");
-        shores().for_each(|side| canvas.add(band(side)));
+        for &step in shores().flat_map(|side| side.line.array_windows()) {
+            canvas.flat(capsule(step, width), theme.colour(shallows));
+        }
     }
-    land.iter().for_each(|patch| canvas.add(fill(patch)));
+    land.iter().for_each(|patch| fill(&mut canvas, patch));
     shores().for_each(|side| canvas.add(polyline(&side.line, theme.colour("shore"), 2.2)));
     canvas.add(compass(atlas, frame));
     for patch in frame.hexes(atlas) {

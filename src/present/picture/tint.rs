@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
-use resvg::tiny_skia::Pixmap;
-
-use super::atlas::Atlas;
-use super::canvas::{Canvas, channels, polygon};
+use super::atlas::{Atlas, Patch};
+use super::canvas::channels;
+#[cfg(feature = "internals")]
+use super::canvas::{Canvas, polygon};
 use super::frame::Frame;
 use super::holdings::{shade, veil};
 use super::scene::Scene;
+use super::spans::spans;
 use crate::engine::ids::TerritoryId;
 
 /// Each run of pixels that lies in one hex.
@@ -24,24 +24,15 @@ fn tints<'a>(atlas: &'a Atlas, scene: &'a Scene, id: TerritoryId) -> impl Iterat
 }
 
 impl Stencil {
-    /// Paints each hex in the colour of its number on a clear sheet, and reads that back.
-    pub fn cut(atlas: &Atlas, frame: &Frame, numbers: &mut Pixmap) -> Result<Self> {
-        if atlas.hexes.is_empty() {
-            return Ok(Self(Vec::new()));
-        }
-        let mut canvas = Canvas::new();
-        for patch in frame.hexes(atlas) {
-            canvas
-                .add(polygon(&patch.outline(), &format!("#{:04x}00", patch.id.0)).set("shape-rendering", "crispEdges"));
-        }
-        let (mut runs, mut end) = (Vec::new(), 0);
-        canvas.paint(&atlas.theme, &mut numbers.as_mut(), frame.transform())?;
-        for run in numbers.data().as_chunks::<4>().0.chunk_by(|a, b| a == b) {
-            let (start, [high, low, _, alpha]) = (end, run[0]);
-            end += run.len() as u32;
-            runs.extend((alpha == 255).then_some((start..end, TerritoryId(u16::from_be_bytes([high, low])))));
-        }
-        Ok(Self(runs))
+    pub fn cut(atlas: &Atlas, frame: &Frame) -> Self {
+        let of_hex = |patch: &Patch| {
+            let id = patch.id;
+            spans(&patch.outline(), frame.transform(), frame.pixels()).into_iter().map(move |span| (span, id))
+        };
+        let mut runs: Vec<_> = frame.hexes(atlas).flat_map(of_hex).collect();
+        // Memory is quickest in order.
+        runs.sort_unstable_by_key(|(span, _)| span.start);
+        Self(runs)
     }
 
     pub fn tint(&self, pixels: &mut [u8], atlas: &Atlas, scene: &Scene) {

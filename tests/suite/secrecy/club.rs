@@ -94,7 +94,7 @@ fn a_newcomer_is_given_nothing_that_follows_from_a_rivals_secrets() {
 /// What a weak realm and a strong one are each asked and briefed, when the strong one has so many times the points.
 fn meeting(fog: Fog, times: u32) -> [String; 2] {
     let mut game = season("banners", fog, 2);
-    game.rules.book.secret_totals = true;
+    std::sync::Arc::make_mut(&mut game.rules.book).secret_totals = true;
     (game.rules.club.raids, game.rules.club.few_questions) = (false, false);
     let (mut before, mut close) = (game.state.clone(), Input::Expire);
     while game.state.battles.iter().all(|battle| battle.sides.iter().any(|side| side.force.is_none())) {

@@ -21,7 +21,8 @@ pub fn computer_game(rules: &Rules, state: &State, realms: &[RealmId], dice: &dy
     };
     idle.sort_by_cached_key(|&realm| draw("challenger", realm, 1000));
     let mut pairs = idle.iter().flat_map(|&by| idle.iter().map(move |&against| (by, against)));
-    let (by, against) = pairs.find(|&(by, against)| check_meeting(rules, &public, by, Some(against), None).is_ok())?;
+    let (by, against) = pairs
+        .find(|&(by, against)| check_meeting(rules, rules.club.side_games, &public, by, Some(against), None).is_ok())?;
 
     let is_ours = |at: TerritoryId| public[at].owner.is_some_and(|owner| public.team_mates(by, owner));
     let mut wanted = places(rules, &public, by, Some(against));
@@ -30,5 +31,5 @@ pub fn computer_game(rules: &Rules, state: &State, realms: &[RealmId], dice: &dy
     let near: Vec<_> = wanted.iter().copied().filter(|&at| rules.map.neighbours(at).any(is_ours)).collect();
     let among = if near.is_empty() { wanted } else { near };
     let place = among.get(draw("challenge-place", by, among.len().max(1))).copied();
-    Some(GamesInput::Dice { by, against, place }.into())
+    Some(GamesInput::Dice { by, against, place, terms: None }.into())
 }

@@ -12,7 +12,7 @@ pub use self::computer::computer_game;
 pub use self::game::{Game, GameKind, GameScore};
 pub use self::settings::{Margins, PlaceRule, ScoreFault, SideGames, TeamScore, TieBreak};
 pub use self::unscheduled::{
-    GameResult, Opponent, Report, Uncounted, can_stake_places, check_meeting, foresee, places,
+    GameResult, Opponent, Report, Terms, Uncounted, can_stake_places, check_meeting, foresee, places,
 };
 use super::prelude::*;
 use crate::engine::ids::TeamId;
@@ -99,6 +99,8 @@ pub enum GamesInput {
         by: RealmId,
         against: RealmId,
         place: Option<TerritoryId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        terms: Option<Terms>,
     },
     Award(Award),
     Special(Special),
@@ -149,6 +151,16 @@ nest!(Fact { Games(GamesFact) });
 nest!(Refusal { Games(GamesRefusal) });
 nest!(Input { Games(GamesInput) });
 
+impl GamesInput {
+    /// Where a side game keeps its terms.
+    pub fn terms(&mut self) -> Option<&mut Option<Terms>> {
+        match self {
+            Self::Play(Report { terms, .. }) | Self::Dice { terms, .. } => Some(terms),
+            Self::Award(_) | Self::Struck | Self::Special(_) => None,
+        }
+    }
+}
+
 pub struct Games;
 
 impl Mechanic for Games {
@@ -171,7 +183,7 @@ impl Mechanic for Games {
         let Input::Games(input) = input else { return Ok(()) };
         match input {
             GamesInput::Play(report) => unscheduled::play(gm, report)?,
-            &GamesInput::Dice { by, against, place } => unscheduled::dice(gm, by, against, place)?,
+            &GamesInput::Dice { by, against, place, terms } => unscheduled::dice(gm, by, against, place, terms)?,
             GamesInput::Award(given) => award(gm, given)?,
             GamesInput::Struck => gm.state.counters.battles += 1,
             GamesInput::Special(special) => gm.state.games.board.specials.push(special.clone()),

@@ -1,6 +1,6 @@
 //! Challenges and logged games: who may meet, for which place, and whether the game counts.
 
-use super::{Game, GameKind, GameScore, GamesFact, GamesRefusal, PlaceRule, ScoreFault, Scoreboard, record};
+use super::{Game, GameKind, GameScore, GamesFact, GamesRefusal, PlaceRule, ScoreFault, Scoreboard, SideGames, record};
 use crate::engine::mechanics::prelude::*;
 use crate::engine::rulebook::Fog;
 
@@ -34,6 +34,24 @@ pub struct Report {
     pub size: Option<Points>,
     /// Whether it was agreed beforehand.
     pub challenge: bool,
+    /// `None` until it is settled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Terms>,
+}
+
+/// The turn and the settings under which a game was first settled. When a correction or a rewind has it played again,
+/// it is judged by these, whatever has been changed since.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "GameTerms")]
+pub struct Terms {
+    pub turn: u32,
+    pub settings: SideGames,
+}
+
+impl Terms {
+    pub fn now(rules: &Rules, turn: u32) -> Self {
+        Self { turn, settings: rules.club.side_games }
+    }
 }
 
 /// Why another game would not count for a player this turn. Each has the limit that was reached.
@@ -62,9 +80,9 @@ impl GameResult {
 
 impl Scoreboard {
     /// `None` if a game against this opponent, or a guest, would count for the realm.
-    pub fn uncounted(&self, rules: &Rules, realm: RealmId, opponent: Option<RealmId>) -> Option<Uncounted> {
-        let limits = rules.club.side_games;
-        let counted: Vec<_> = self.this_turn.iter().filter(|game| game.counts_for.contains(&realm)).collect();
+    pub fn uncounted(&self, terms: Terms, realm: RealmId, opponent: Option<RealmId>) -> Option<Uncounted> {
+        let (limits, games) = (terms.settings, self.this_turn.iter().filter(|game| game.turn == terms.turn));
+        let counted: Vec<_> = games.filter(|game| game.counts_for.contains(&realm)).collect();
         let rematches = counted.iter().filter(|game| game.players().find(|&other| other != realm) == opponent).count();
         if counted.len() >= limits.each_turn.into() {
             Some(Uncounted::EnoughGames(limits.each_turn))
@@ -79,12 +97,12 @@ impl Scoreboard {
 /// secret.
 pub fn check_meeting(
     rules: &Rules,
+    settings: SideGames,
     public: &View,
     by: RealmId,
     against: Option<RealmId>,
     place: Option<TerritoryId>,
 ) -> Result<(), GamesRefusal> {
-    let settings = rules.club.side_games;
     if !settings.are_on() {
         return Err(GamesRefusal::NoSideGames);
     }
@@ -99,18 +117,19 @@ pub fn check_meeting(
         None if !settings.guests => Err(GamesRefusal::NoGuests),
         Some(other) if other == by => Err(GamesRefusal::AgainstOneself),
         Some(other) if public.team_mates(by, other) => Err(GamesRefusal::AgainstTeamMate),
-        _ => place.map_or(Ok(()), |at| check_place(rules, public, by, against, at)),
+        _ => place.map_or(Ok(()), |at| check_place(rules, settings.place, public, by, against, at)),
     }
 }
 
 fn check_place(
     rules: &Rules,
+    rule: PlaceRule,
     public: &View,
     by: RealmId,
     against: Option<RealmId>,
     at: TerritoryId,
 ) -> Result<(), GamesRefusal> {
-    let (rule, land) = (rules.club.side_games.place, public.lands.get(at.index()).ok_or(GamesRefusal::NeverAtStake)?);
+    let land = public.lands.get(at.index()).ok_or(GamesRefusal::NeverAtStake)?;
     let is_a_sides = |owner| [by].into_iter().chain(against).any(|side| public.team_mates(side, owner));
     match rule {
         PlaceRule::None => Err(GamesRefusal::NoPlaces),
@@ -129,7 +148,11 @@ pub fn can_stake_places(rules: &Rules) -> bool {
 
 /// The places that two sides may play for.
 pub fn places(rules: &Rules, public: &View, by: RealmId, against: Option<RealmId>) -> Vec<TerritoryId> {
-    rules.map.ids().filter(|&at| check_place(rules, public, by, against, at).is_ok()).collect()
+    rules
+        .map
+        .ids()
+        .filter(|&at| check_place(rules, rules.club.side_games.place, public, by, against, at).is_ok())
+        .collect()
 }
 
 /// A game that anyone can arrange never takes a capital, or anything else that a realm's survival turns on.
@@ -143,34 +166,43 @@ pub(super) fn play(gm: &mut Gm, report: &Report) -> Result<(), GamesRefusal> {
         return Err(GamesRefusal::Score(ScoreFault::WinnerScoredLess));
     }
     let (rules, public) = (gm.rules, View::for_checks(gm.rules, &gm.state, None));
-    check_meeting(rules, &public, report.by, report.against.realm(), report.place)?;
-    settle(gm, foresee(rules, &public, report));
+    let settings = report.terms.map_or(rules.club.side_games, |terms| terms.settings);
+    check_meeting(rules, settings, &public, report.by, report.against.realm(), report.place)?;
+    settle(gm, settings.place, foresee(rules, &public, report));
     Ok(())
 }
 
 /// On a d12, 1 and 2 are a draw, and each side wins on five faces.
-pub(super) fn dice(gm: &mut Gm, by: RealmId, against: RealmId, place: Option<TerritoryId>) -> Result<(), GamesRefusal> {
+pub(super) fn dice(
+    gm: &mut Gm,
+    by: RealmId,
+    against: RealmId,
+    place: Option<TerritoryId>,
+    terms: Option<Terms>,
+) -> Result<(), GamesRefusal> {
     let (rules, public) = (gm.rules, View::for_checks(gm.rules, &gm.state, None));
-    check_meeting(rules, &public, by, Some(against), place)?;
+    let settings = terms.map_or(rules.club.side_games, |terms| terms.settings);
+    check_meeting(rules, settings, &public, by, Some(against), place)?;
     let result = match gm.throw("challenge", by, Throw::one(12)) {
         ..=2 => GameResult::Drew,
         3..=7 => GameResult::Lost,
         8.. => GameResult::Won,
     };
     let (against, margin) = (Opponent::Realm(against), Margin::Minor);
-    let report = Report { by, against, result, margin, place, score: None, size: None, challenge: true };
-    settle(gm, Game { kind: GameKind::Diced, ..foresee(rules, &public, &report) });
+    let report = Report { by, against, result, margin, place, score: None, size: None, challenge: true, terms };
+    settle(gm, settings.place, Game { kind: GameKind::Diced, ..foresee(rules, &public, &report) });
     Ok(())
 }
 
 /// A reported game as it would be settled now, as far as the public's view can tell. It has no number yet.
 pub fn foresee(rules: &Rules, public: &View, report: &Report) -> Game {
     let (by, against) = (report.by, report.against.realm());
+    let terms = report.terms.unwrap_or(Terms::now(rules, public.turn));
     let meetings = [(by, against)].into_iter().chain(against.map(|other| (other, Some(by))));
-    let counted = meetings.filter(|&(realm, opponent)| public.games.uncounted(rules, realm, opponent).is_none());
+    let counted = meetings.filter(|&(realm, opponent)| public.games.uncounted(terms, realm, opponent).is_none());
     let mut game = Game {
         number: BattleId(0),
-        turn: public.turn,
+        turn: terms.turn,
         kind: if report.challenge { GameKind::Challenge } else { GameKind::Logged },
         sides: vec![vec![by], Vec::from_iter(against)],
         winner: [GameResult::Won, GameResult::Lost].iter().position(|&result| result == report.result),
@@ -184,16 +216,17 @@ pub fn foresee(rules: &Rules, public: &View, report: &Report) -> Game {
     };
     let winner = game.winners().first().copied().filter(|winner| game.counts_for.contains(winner));
     game.taken = game.place.zip(winner).is_some_and(|(at, winner)| {
-        let at_stake = rules.club.side_games.place.is_at_stake() && check_place(rules, public, by, against, at).is_ok();
+        let rule = terms.settings.place;
+        let at_stake = rule.is_at_stake() && check_place(rules, rule, public, by, against, at).is_ok();
         at_stake && !public[at].owner.is_some_and(|owner| public.team_mates(winner, owner))
     });
     game
 }
 
-fn settle(gm: &mut Gm, game: Game) {
+fn settle(gm: &mut Gm, rule: PlaceRule, game: Game) {
     let mut game = Game { number: BattleId(gm.state.counters.battles + 1), ..game };
     gm.state.counters.battles += 1;
-    let conquest = conquest(gm, &game);
+    let conquest = conquest(gm, rule, &game);
     game.taken = conquest.is_some();
     gm.announce(GamesFact::Played(game.clone()));
     if let Some((at, winner)) = conquest {
@@ -205,11 +238,11 @@ fn settle(gm: &mut Gm, game: Game) {
 }
 
 /// The place that a game's winner takes. One that a force stands in, or that a battle is about, stays as it is.
-fn conquest(gm: &Gm, game: &Game) -> Option<(TerritoryId, RealmId)> {
+fn conquest(gm: &Gm, rule: PlaceRule, game: &Game) -> Option<(TerritoryId, RealmId)> {
     let (rules, state, world) = (gm.rules, &gm.state, &gm.state.world);
     let (at, &winner) = (game.place?, game.winners().first().filter(|winner| game.counts_for.contains(winner))?);
     let is_the_losers = |owner| game.losers().into_iter().any(|loser| world.team_mates(loser, owner));
-    let at_stake = match rules.club.side_games.place {
+    let at_stake = match rule {
         PlaceRule::None | PlaceRule::Named => false,
         PlaceRule::Contested => world[at].owner.is_none_or(is_the_losers),
         PlaceRule::Any => true,

@@ -40,7 +40,7 @@ impl Mechanic for Alliances {
     }
 
     fn decrees(&self, rules: &Rules, view: &View) -> Vec<Decree> {
-        let gives_way = |partner| !rules.mechanics.shared_ground() && view.is_friend(partner);
+        let gives_way = |partner| rules.has_forces() && !rules.mechanics.shared_ground() && view.is_friend(partner);
         let decrees = |partner| [Some(Decree::Break(partner)), gives_way(partner).then_some(Decree::GiveWay(partner))];
         view.partners().into_iter().flat_map(decrees).flatten().collect()
     }

@@ -1,7 +1,7 @@
 //! Challenges and logged games, from the offer to the confirmed result.
 
 use super::GamesAction;
-use crate::engine::games::{Game, GameResult, PlaceRule, Uncounted};
+use crate::engine::games::{Game, GameResult, PlaceRule, Terms, Uncounted};
 use crate::engine::ids::{BattleId, RealmId, TerritoryId};
 use crate::engine::rulebook::Rules;
 use crate::present::Voice;
@@ -96,6 +96,11 @@ pub enum SideGameNotice {
         other: String,
         declined: bool,
     },
+    TakenBack {
+        by: String,
+        other: String,
+        theirs_stays: bool,
+    },
     Lapsed {
         sides: [String; 2],
         reported: bool,
@@ -122,6 +127,10 @@ impl From<SideGameNotice> for String {
             StillOffered(name) => format!("{name} has your challenge already, and has yet to answer."),
             CalledOff { by, other, declined: true } => format!("{by} declined the challenge from {other}."),
             CalledOff { by, other, .. } => format!("{by} called off the game with {other}."),
+            TakenBack { by, other, theirs_stays } => {
+                let stays = if theirs_stays { format!(" The report from {other} stays.") } else { String::new() };
+                format!("{by} took back their report of the game with {other}.{stays}")
+            }
             Lapsed { sides: [one, other], reported: true } => {
                 format!("The game between {one} and {other} was never confirmed, and can no longer count.")
             }
@@ -203,7 +212,7 @@ impl Matchup {
         let armies = size.map(|size| format!("Games this turn are **{size}** points.")).unwrap_or_default();
         let sides = [(self.by, self.against)].into_iter().chain(self.against.map(|other| (other, Some(self.by))));
         let limits = sides.filter_map(|(realm, other)| {
-            let why = view.games.uncounted(rules, realm, other)?;
+            let why = view.games.uncounted(Terms::now(rules, view.turn), realm, other)?;
             Some(format!("⚠️ It would not count for {}, who has {}.", voice.realm(realm), uncounted(why)))
         });
         let own = stack(voice.own_terms([Some(self.by), self.against], self.place));
