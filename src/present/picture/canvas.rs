@@ -111,9 +111,9 @@ impl Canvas {
         let placed = |thing| match thing {
             Thing::Shape(svg) => svg,
             Thing::Sprite(at, svg) => format!("<g transform=\"translate({} {})\">{svg}</g>", at.x, at.y),
-            Thing::Flat(outline, [red, green, blue]) => {
-                polygon(&outline, &format!("rgb({red},{green},{blue})")).set("shape-rendering", "crispEdges").to_string()
-            }
+            Thing::Flat(outline, [red, green, blue]) => polygon(&outline, &format!("rgb({red},{green},{blue})"))
+                .set("shape-rendering", "crispEdges")
+                .to_string(),
         };
         let inner: String = self.things.into_iter().map(placed).collect();
         format!("<g transform=\"matrix({sx} 0 0 {sy} {tx} {ty})\">{inner}</g>")

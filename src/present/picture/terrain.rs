@@ -72,7 +72,8 @@ pub fn ground(atlas: &Atlas, frame: &Frame, season: Option<Season>) -> Canvas {
     let terrain = |patch: &Patch| atlas.map[patch.id].terrain;
     let (water, land): (Vec<_>, Vec<_>) = frame.hexes(atlas).partition(|patch| is_wet(atlas.map, Some(patch.id)));
     // The lines drawn later cover the hard edges.
-    let fill = |canvas: &mut Canvas, patch: &Patch| canvas.flat(patch.outline(), &colour(theme, terrain(patch), season));
+    let fill =
+        |canvas: &mut Canvas, patch: &Patch| canvas.flat(patch.outline(), &colour(theme, terrain(patch), season));
     water.iter().for_each(|patch| fill(&mut canvas, patch));
     let shores = || land.iter().flat_map(|patch| &patch.sides).filter(|side| side.shore);
     for (shallows, width) in [("shallows", 30.0), ("surf", 14.0)] {
