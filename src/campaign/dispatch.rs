@@ -158,7 +158,7 @@ impl Campaign {
                 let realm = self.player(user)?;
                 self.with_retry(realm, control, input, |it| it.read_roster(realm, force, input, None))
             }
-            Action::KeepList(force, total) => self.keep_roster(self.player(user)?, force, total),
+            Action::KeepList(force, shown) => self.keep_roster(self.player(user)?, force, shown),
             Action::Brief(battle) => self.show_brief(self.place(user, battle)?),
             Action::Scenario(battle) => self.show_scenario(self.place(user, battle)?),
             Action::Winner(battle, winner) => self.name_winner(self.place(user, battle)?, winner),

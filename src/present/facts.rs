@@ -59,7 +59,7 @@ impl Voice<'_> {
             }
             Fact::Defaulted { question, subject, choice } => {
                 let choice = self.choice(question, choice).0;
-                format!("No answer came{}, so I chose for you: {choice}.", self.at(subject.at))
+                format!("Time ran out{}, so I chose for you: {choice}.", self.at(subject.at))
             }
             Fact::Withdrew { force, at } => format!("{} went behind the walls of {}.", name(force), place(at)),
             Fact::SiegeBegan { at, besieger, owner } if self.is_reader(*besieger) => match *owner {

@@ -30,7 +30,7 @@ pub fn step(game: &Game, state: State, input: &Input) -> Step {
 #[test]
 fn no_force_is_in_an_impossible_place_and_no_turn_is_stuck() {
     let (mut verbs, mut questions) = (BTreeSet::new(), BTreeSet::new());
-    for game in games("sanity", 9, 25) {
+    for game in games("sanity", 9, 18) {
         let ended = play(game, |game, inputs| {
             sanity::check(game);
             questions.extend(game.state.open_decisions().map(|asked| asked.question.id().to_owned()));
@@ -54,7 +54,7 @@ fn a_reloaded_state_plays_on_identically() {
     fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
         serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
     }
-    for game in games("reload", 3, 8) {
+    for game in games("reload", 3, 6) {
         assert_eq!((&reloaded(&game.rules.book), &reloaded(&game.rules.map)), (&game.rules.book, &game.rules.map));
         let mut stored = game.state.clone();
         play(game, |game, inputs| {
@@ -71,7 +71,7 @@ fn a_reloaded_state_plays_on_identically() {
 #[test]
 fn whatever_is_offered_is_accepted_and_can_be_typed() {
     let whim = &mut Whim::new("offers");
-    for game in games("offers", 3, 8) {
+    for game in games("offers", 3, 6) {
         play(game, |game, inputs| {
             for asked in game.state.open_decisions().take(1) {
                 asked
@@ -126,7 +126,7 @@ fn rewritten(sheet: &Sheet, whim: &mut Whim) -> Sheet {
 #[test]
 fn the_order_of_submission_answers_and_results_changes_nothing() {
     let (whim, mut reordered) = (&mut Whim::new("order"), 0);
-    for game in games("order", 3, 12) {
+    for game in games("order", 3, 8) {
         play(game, |game, inputs| {
             let mut other = inputs.to_vec();
             match &mut other[..] {

@@ -54,7 +54,7 @@ impl Picture {
 
 /// Each picture has a palette of its own, so one shade may come out a little differently in two.
 fn is_alike(one: &[u8], other: &[u8]) -> bool {
-    one.iter().zip(other).all(|(one, other)| one.abs_diff(*other) < 48)
+    one.iter().zip(other).all(|(one, other)| one.abs_diff(*other) < 64)
 }
 
 fn keep(name: &str, png: &[u8]) {

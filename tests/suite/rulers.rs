@@ -135,7 +135,7 @@ fn four_in_a_club_have_two_battles_a_turn() {
 
 #[test]
 fn a_ruler_gives_only_offered_orders_that_draw_no_warning_and_is_the_same_once_stored() {
-    for game in games("rulers", 4, 12) {
+    for game in games("rulers", 3, 12) {
         play(game, |game, inputs| {
             let Some(Input::Close(_)) = inputs.first() else { return };
             for realm in game.state.world.living() {

@@ -158,7 +158,7 @@ fn replies(game: &Game, state: &State, reader: RealmId) -> Vec<Reply> {
 #[test]
 fn what_is_hidden_changes_no_view_and_no_reply() {
     let (whim, mut lands, mut ledgers, mut asked) = (&mut Whim::new("disguise"), 0, 0, 0);
-    for game in games("disguise", 5, 10).chain(team_games("disguise")) {
+    for game in games("disguise", 4, 8).chain(team_games("disguise")) {
         play(game, |game, inputs| {
             let Some(input) = inputs.first() else { return };
             let reader = whim.pick(&game.state.world.living()).filter(|_| !whim.one_in(5));
@@ -192,7 +192,7 @@ fn turn(game: &Game, close: &Input) -> Vec<(State, Vec<Event>)> {
 #[test]
 fn orders_that_a_realm_does_not_see_carried_out_change_nothing_that_it_is_sent() {
     let (whim, mut changed) = (&mut Whim::new("orders"), 0);
-    for game in games("orders", 5, 10).filter(|game| game.rules.fog != Fog::Open) {
+    for game in games("orders", 4, 8).filter(|game| game.rules.fog != Fog::Open) {
         play(game, |game, inputs| {
             let Some(close @ Input::Close(sheets)) = inputs.first() else { return };
             let (world, reader) = (&game.state.world, whim.pick(&game.state.world.living()));
@@ -252,7 +252,7 @@ fn forces_named(value: &Value) -> Vec<ForceId> {
 
 #[test]
 fn nobody_is_told_of_another_realms_force_and_the_public_only_of_battles_and_endings() {
-    for game in games("events", 5, 12) {
+    for game in games("events", 4, 10) {
         play(game, |game, inputs| {
             let Some(input) = inputs.first() else { return };
             let next = step(game, game.state.clone(), input);

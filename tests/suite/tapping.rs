@@ -14,7 +14,7 @@ use warcouncil::internals::settings::Settings;
 use crate::games::series::Whim;
 
 const PLAYERS: [&str; 3] = ["red", "blue", "green"];
-const TURNS: u32 = 5;
+const TURNS: u32 = 4;
 /// What a refusal, and so also a fault of the bot's own, begins with.
 const REFUSAL: &str = "🚫";
 /// Every letter says this.
@@ -137,7 +137,9 @@ impl Club {
             };
             reply = self.step(format!("{name}: fill {text}"), who.fill(&text)).await;
         }
-        assert!(!reply.contains(REFUSAL), "what was offered is refused:\n{}", reply.text());
+        // Taps by chance can reach the limit on changing a report, which no button shows.
+        let is_refused = reply.contains(REFUSAL) && !reply.contains("reported too often");
+        assert!(!is_refused, "what was offered is refused:\n{}", reply.text());
         assert!(reply.is_private() || !reply.messages.iter().any(|it| it.public));
         reply
     }

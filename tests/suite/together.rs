@@ -13,6 +13,7 @@ mod teams;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use futures_util::{StreamExt, stream};
 use warcouncil::internals::engine::rulebook::{BUILT_IN, offered};
 
 use self::club::Club;
@@ -43,8 +44,10 @@ fn seeds() -> Range<usize> {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn any_mix_of_tools_play_and_time_loses_nothing() {
     let (mut accepted, mut failed) = (BTreeMap::<_, usize>::new(), Vec::new());
-    for seed in seeds() {
-        match tokio::spawn(campaign(seed)).await {
+    let play = |seed| async move { (seed, tokio::spawn(campaign(seed)).await) };
+    let mut campaigns = stream::iter(seeds()).map(play).buffer_unordered(2);
+    while let Some((seed, outcome)) = campaigns.next().await {
+        match outcome {
             Ok(moves) => moves.into_iter().for_each(|(kind, times)| *accepted.entry(kind).or_default() += times),
             Err(_) => failed.push(seed),
         }

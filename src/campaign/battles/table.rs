@@ -71,10 +71,10 @@ impl Campaign {
         let club = &self.state.club;
         let seated = club.board.tables.get(&id).cloned().unwrap_or_default().players(battle).into_iter();
         let fixture = self.progress.fixtures.get(&id);
-        // Going away does not leave a game that was played to the other side's word.
+        // Going away does not leave a game that was played to the other side's word. One that waits may have been.
         let has_played = |realm, side| {
             let was_there = |it: &Fixture| it.is_disputed() || it.said.contains_key(&side);
-            fixture.is_some_and(was_there) && !self.setup.seat(realm).players.is_empty()
+            (!self.is_open(id) || fixture.is_some_and(was_there)) && !self.setup.seat(realm).players.is_empty()
         };
         let realms = seated.filter(|&(realm, side)| !club.absent.contains(&realm) || has_played(realm, side));
         let realms = realms.map(|(realm, side)| (side, Who::Realm(realm)));

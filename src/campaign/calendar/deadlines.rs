@@ -109,6 +109,11 @@ impl Deadlines {
         }
     }
 
+    /// Battles that have no meeting left to wait for get an ordinary turn's time.
+    pub fn do_without_meeting(&mut self, timetable: &Timetable, now: Time) {
+        self.battles = timetable.schedule.period().map(|period| timetable.time(now) + period * 2 / 3);
+    }
+
     /// This turn's or, in a lobby, the first.
     pub fn coming_week(&self, timetable: &Timetable, now: Time) -> Option<Week> {
         self.week(timetable).or_else(|| timetable.next_week(self.last_night, now))

@@ -21,6 +21,7 @@ impl Campaign {
             }
         }
         self.adopt_settings();
+        self.follow_the_meeting();
     }
 
     pub fn earliest_last_turn(&self) -> u32 {

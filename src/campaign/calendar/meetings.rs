@@ -49,6 +49,7 @@ impl Campaign {
 
     /// Orders keep their deadline. Battles that are open follow their meeting, unless that has begun.
     pub(super) fn change_meetings(&mut self, change: impl FnOnce(&mut super::Timetable)) {
+        let had_meetings = self.setup.timetable.meeting_days().is_some();
         change(&mut self.setup.timetable);
         let held = self.progress.deadlines.meeting().filter(|&at| at <= self.now);
         let still_held = held.and_then(|at| self.setup.timetable.next_meeting(at - TimeDelta::seconds(1)));
@@ -56,6 +57,19 @@ impl Campaign {
             && self.phase() != Phase::Orders
             && (held.is_none() || still_held.map(|it| it.games) != held)
         {
+            self.wait_for_meeting();
+            if had_meetings && self.next_meeting().is_none() {
+                self.progress.deadlines.do_without_meeting(&self.setup.timetable, self.now);
+            }
+        }
+    }
+
+    /// A pause, or a change of the last turn, can give open battles another meeting than the one that they wait for.
+    pub(super) fn follow_the_meeting(&mut self) {
+        let (deadlines, now) = (&self.progress.deadlines, self.setup.timetable.time(self.now));
+        let meeting = self.meeting_before(deadlines.due(Phase::Orders)).map(|week| week.games);
+        let has_changed = deadlines.meeting().is_none_or(|at| at > now) && deadlines.meeting() != meeting;
+        if self.setup.status == Status::Running && self.phase() != Phase::Orders && has_changed {
             self.wait_for_meeting();
         }
     }

@@ -112,29 +112,16 @@ impl Campaign {
         Ok(self.paper(realm, serial).unwrap_or_default().into())
     }
 
-    /// Declines or withdraws a challenge, or takes back one's own report. Nobody can call off a game that the other
-    /// side has reported.
+    /// Declines or withdraws a challenge. Nobody can call off a game that has been reported.
     pub(super) fn call_off(&mut self, realm: RealmId, serial: u32) -> Answer {
-        let (mut game, other) = self.pending_game(realm, serial)?;
-        let taken_back = game.take_back(realm).is_some();
-        if game.claim.is_some() && !taken_back {
-            return refuse(SideGameRefusal::ResultOpen(self.realm_name(other)));
-        } else if game.claim.is_some() {
-            self.setup
-                .side_games
-                .open
-                .insert(serial, PendingGame { revision: game.revision.saturating_add(1), ..game });
-            let (by, rival) = (self.realm_name(realm), self.realm_name(other));
-            let text = String::from(SideGameNotice::TakenBack { by, other: rival, theirs_stays: true });
-            self.tell(other, Message { lasting: true, ..Message::new(&text) });
-            return Ok(self.paper(realm, serial).unwrap_or_default().under(&text).into());
+        let (game, other) = self.pending_game(realm, serial)?;
+        let (by, rival) = (self.realm_name(realm), self.realm_name(other));
+        if game.claim.is_some() {
+            return refuse(SideGameRefusal::ResultOpen(rival));
         }
         self.setup.side_games.open.remove(&serial);
-        let (by, rival) = (self.realm_name(realm), self.realm_name(other));
-        let text = String::from(match taken_back && !game.accepted {
-            true => SideGameNotice::TakenBack { by, other: rival, theirs_stays: false },
-            false => SideGameNotice::CalledOff { by, other: rival, declined: !game.accepted && realm == game.against },
-        });
+        let declined = !game.accepted && realm == game.against;
+        let text = String::from(SideGameNotice::CalledOff { by, other: rival, declined });
         self.tell(other, Message { lasting: true, ..Message::new(&text) });
         if game.accepted {
             self.notice(&text);

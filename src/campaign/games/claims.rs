@@ -119,7 +119,8 @@ impl Campaign {
         if let Some(serial) = serial.filter(|_| own.as_ref().is_some_and(|own| repeats(&own.report, &report))) {
             return Ok(self.paper(realm, serial).unwrap_or_default().into());
         }
-        let report = own.iter().fold(report, |report, own| completed(report, &own.report));
+        let earlier = own.iter().map(|own| &own.report).chain(theirs.iter().flat_map(|theirs| &theirs.rival));
+        let report = earlier.fold(report, completed);
         // Once there has been a dispute, silence no longer counts as consent.
         let was_disputed = own.iter().chain(&theirs).any(|claim| claim.standing == ClaimStanding::Disputed);
         if let Some((serial, theirs)) = serial.zip(theirs.clone()) {
@@ -151,6 +152,26 @@ impl Campaign {
         self.send_paper(other, serial);
         let paper = self.paper(realm, serial).unwrap_or_default();
         Ok(if replaces { paper.under(words::REPLACES_EARLIER) } else { paper }.into())
+    }
+
+    /// Takes back one's own report. The other side's report stays, and so does a challenge that both agreed to.
+    pub(super) fn take_back_report(&mut self, realm: RealmId, serial: u32) -> Answer {
+        let (mut game, other) = self.pending_game(realm, serial)?;
+        game.take_back(realm).ok_or(SideGameRefusal::Changed)?;
+        let (theirs_stays, revision) = (game.claim.is_some(), game.revision.saturating_add(1));
+        match theirs_stays || game.accepted {
+            true => self.setup.side_games.open.insert(serial, PendingGame { revision, ..game }),
+            false => self.setup.side_games.open.remove(&serial),
+        };
+        let (by, rival) = (self.realm_name(realm), self.realm_name(other));
+        let text = String::from(SideGameNotice::TakenBack { by, other: rival, theirs_stays });
+        let notice = |reader| match self.paper(reader, serial) {
+            Some(paper) => paper.under(&text),
+            None => Message { lasting: true, ..Message::new(&text) },
+        };
+        let (own, theirs) = (notice(realm), notice(other));
+        self.tell(other, theirs);
+        Ok(own.into())
     }
 
     fn claim_to_answer(&self, realm: RealmId, serial: u32, revision: u8) -> Result<GameClaim, Refused> {

@@ -40,7 +40,7 @@ impl Campaign {
 
     fn shown_claim(&self, serial: u32) -> Option<ShownClaim> {
         let game = self.setup.side_games.open.get(&serial)?;
-        let GameClaim { reporter, report, standing, .. } = game.claim.clone()?;
+        let GameClaim { reporter, report, standing, rival } = game.claim.clone()?;
         let awaits = match standing {
             ClaimStanding::Asked(_) if !game.stands_unanswered() => Awaits::Confirmation,
             ClaimStanding::Asked(_) if self.setup.timetable.is_paused() => Awaits::Confirmation,
@@ -48,8 +48,10 @@ impl Campaign {
             ClaimStanding::Unanswered => Awaits::OverdueConfirmation,
             ClaimStanding::Disputed => Awaits::Ruling,
         };
-        let game_as_claimed = games::foresee(&self.rules, &self.viewer(None).view, &report);
-        Some(ShownClaim { serial, revision: game.revision, reporter, game: game_as_claimed, awaits })
+        let public = self.viewer(None).view;
+        let foresee = |report| games::foresee(&self.rules, &public, &report);
+        let (game, rival, revision) = (foresee(report), rival.map(foresee), game.revision);
+        Some(ShownClaim { serial, revision, reporter, game, rival, awaits })
     }
 
     /// A pending game as one of its sides sees it, with all that they can do about it.

@@ -46,7 +46,14 @@ pub const SETTINGS: &[Setting] = &[
         examples: &["on", "off", "1", "2", "3"],
         applies: |_| true,
         get: |it| limit(it.rules.club.side_games.each_turn),
-        set: |it, typed| read_limit("side-games", typed, USUAL_SIDE_GAMES).map(|n| it.club().side_games.each_turn = n),
+        set: |it, typed| {
+            let most = read_limit("side-games", typed, USUAL_SIDE_GAMES)?;
+            if let Some(game) = it.setup.side_games.open.values().find(|game| most == 0 && game.claim.is_some()) {
+                return refuse(GameSettingRefusal::ResultOpen([game.by, game.against].map(|side| it.realm_name(side))));
+            }
+            it.club().side_games.each_turn = most;
+            Ok(())
+        },
     },
     Setting {
         name: "same-opponent",

@@ -23,7 +23,9 @@ fn public_steps(past: &[PastStep]) -> Vec<(usize, Deed)> {
     let starts = (0..past.len()).filter(|&index| past[index].is_deliberate());
     let with_followers =
         |start: usize| past[start..].iter().enumerate().take_while(|(n, it)| *n == 0 || !it.is_deliberate());
-    starts.filter_map(|start| Some((start, with_followers(start).find_map(|(_, step)| deed(step))?))).collect()
+    // A side game or an award that merely followed would be kept, so it cannot name the step.
+    let names = |(n, step): (usize, &PastStep)| Replay::of(step).filter(|it| n == 0 || !it.stands_alone())?.deed();
+    starts.filter_map(|start| Some((start, with_followers(start).find_map(names)?))).collect()
 }
 
 /// The side game or the awards that the organiser chose to go back to, if it was to those. They alone are undone.

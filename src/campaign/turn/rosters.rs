@@ -2,6 +2,7 @@
 
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Refused, Reply, Upload, refuse, say};
+use crate::campaign::stored::decode::digest;
 use crate::engine::ids::{ForceId, RealmId};
 use crate::engine::mechanics::Feature;
 use crate::engine::roster::{self, Unit};
@@ -49,19 +50,18 @@ impl Campaign {
         if !faults.is_empty() {
             return refuse(RosterRefusal::Illegal(faults));
         }
-        let preview = words::preview(viewer.screens(), force, &units, &notes);
+        let preview = words::preview(viewer.screens(), force, &units, &notes, digest(&units));
         self.setup.seats[realm.index()].list = Some((force, units));
         Ok(preview.into())
     }
 
-    /// `total` tells the list that was shown from any that was read since.
-    pub fn keep_roster(&mut self, realm: RealmId, force: ForceId, total: u32) -> Answer {
-        match self.setup.seats[realm.index()].list.take() {
-            Some((same, units)) if same == force && roster::total(&units) == total => {
-                self.set_roster(realm, force, units)
-            }
-            _ => refuse(RosterRefusal::Stale),
-        }
+    /// `shown` tells the list that was shown from any that was read since. Buttons of release 0.1 have its total there.
+    pub fn keep_roster(&mut self, realm: RealmId, force: ForceId, shown: u32) -> Answer {
+        let was_shown = |(same, units): &mut (ForceId, Vec<Unit>)| {
+            *same == force && [digest(units), roster::total(&*units)].contains(&shown)
+        };
+        let (_, units) = self.setup.seats[realm.index()].list.take_if(was_shown).ok_or(RosterRefusal::Stale)?;
+        self.set_roster(realm, force, units)
     }
 
     pub fn set_roster(&mut self, realm: RealmId, force: ForceId, units: Vec<Unit>) -> Answer {

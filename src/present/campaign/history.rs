@@ -105,8 +105,9 @@ impl From<HistoryRefusal> for String {
                 id.0
             ),
             HistoryRefusal::Sealed => format!("That battle must stand: I never go back past {BARRIERS}. {MEND}"),
-            HistoryRefusal::OrdersSince => "Orders have been carried out since that battle. `/gm rewind` them first, \
-                or mend the map with `/gm edit`."
+            HistoryRefusal::OrdersSince => "Orders have been carried out since that battle. Mend the map with \
+                `/gm edit` and the score with `/gm award`. Or `/gm rewind` those orders first, which also undoes \
+                this turn's games."
                 .into(),
             HistoryRefusal::OwnBattle(id) => format!(
                 "That would undo the result of battle {}, which you fought in. Ask a co-organiser who did not, or \

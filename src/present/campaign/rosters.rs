@@ -61,7 +61,7 @@ pub fn form(screens: Screens, own: &OwnForce) -> Form {
 }
 
 /// A list as it was read, before it is kept.
-pub fn preview(screens: Screens, force: ForceId, units: &[Unit], notes: &[String]) -> Message {
+pub fn preview(screens: Screens, force: ForceId, units: &[Unit], notes: &[String], digest: u32) -> Message {
     let total = roster::total(units);
     let text = stack([
         format!(
@@ -74,7 +74,7 @@ pub fn preview(screens: Screens, force: ForceId, units: &[Unit], notes: &[String
         lines(notes.iter().map(|note| format!("⚠️ {}", escape(note)))),
         "Nothing is saved until you keep it.".into(),
     ]);
-    Message::new(text).buttons([screens.button("Keep this list", Action::KeepList(force, total)).tone(Tone::Good)])
+    Message::new(text).buttons([screens.button("Keep this list", Action::KeepList(force, digest)).tone(Tone::Good)])
 }
 
 pub fn saved(voice: Voice, force: ForceId) -> String {

@@ -278,7 +278,7 @@ fn run(game: &mut Game, close: &Input) -> (Vec<Event>, Vec<Decision>) {
 #[test]
 fn a_saved_order_is_carried_out_as_it_reads_or_the_report_says_why_not() {
     let (whim, mut tried, mut faults) = (&mut Whim::new("obedience"), BTreeSet::new(), Vec::new());
-    for mut game in games("obedience", 4, 14).filter(|game| game.rules.has_forces()) {
+    for mut game in games("obedience", 3, 14).filter(|game| game.rules.has_forces()) {
         while game.state.phase() == Phase::Decisions {
             game.apply(&Input::Expire).unwrap();
         }

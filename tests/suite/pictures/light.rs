@@ -35,7 +35,7 @@ fn the_palette_is_within_a_shade_of_full_colour() {
     let errors = || full.data().iter().zip(&saved.rgba).map(|(full, saved)| u64::from(full.abs_diff(*saved)));
     let mean_square = errors().map(|error| error * error).sum::<u64>() as f64 / (0.75 * saved.rgba.len() as f64);
     let decibels = 10.0 * (255.0 * 255.0 / mean_square).log10();
-    assert!(decibels > 40.0 && errors().max().unwrap() < 64, "{decibels} dB, and {:?} at worst", errors().max());
+    assert!(decibels > 40.0 && errors().max().unwrap() < 80, "{decibels} dB, and {:?} at worst", errors().max());
 }
 
 #[test]

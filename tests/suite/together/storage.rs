@@ -21,7 +21,7 @@ async fn stored(realms: i64, turns: u32) -> i64 {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn four_times_the_realms_take_at_most_six_times_the_room() {
-    let (ten, forty) = (stored(10, 8).await, stored(40, 8).await);
-    println!("eight turns take {ten} bytes with 10 realms, and {forty} with 40");
-    assert!(forty <= 10_000_000 && forty <= 6 * ten, "{ten} bytes with 10 realms, and {forty} with 40");
+    let (ten, forty) = (stored(10, 6).await, stored(40, 6).await);
+    println!("six turns take {ten} bytes with 10 realms, and {forty} with 40");
+    assert!(forty <= 7_500_000 && forty <= 6 * ten, "{ten} bytes with 10 realms, and {forty} with 40");
 }

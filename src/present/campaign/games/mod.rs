@@ -44,6 +44,7 @@ pub enum GamesAction {
     Events,
     /// A menu of the events that are planned.
     CancelEvent(u8),
+    TakeBack(u32),
 }
 
 impl GamesAction {

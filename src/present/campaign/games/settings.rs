@@ -20,6 +20,7 @@ pub const MARGINS_EXAMPLES: &[&str] = &["solid 15, massacre 30", "draw 5, solid 
 pub enum GameSettingRefusal {
     NoTeams,
     NoSideGames,
+    ResultOpen([String; 2]),
     BadWorth(u32),
     BadMargins,
     BadSizes(u32),
@@ -33,6 +34,10 @@ impl From<GameSettingRefusal> for String {
         match refusal {
             NoTeams => "This campaign has no teams, so that would change nothing. Set `teams` first.".into(),
             NoSideGames => "Side games are off, so that would change nothing. Set `side-games` first.".into(),
+            ResultOpen([one, other]) => format!(
+                "The game between {one} and {other} would be lost, since its result is not settled. Turn side games \
+                 off once it is. If it is not confirmed within a day, I ask for a ruling."
+            ),
             BadWorth(most) => format!(
                 "Write it as `win 3, draw 1, loss 0`. Each is from 0 to {most}, and no more than the one before."
             ),

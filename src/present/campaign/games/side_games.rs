@@ -317,6 +317,8 @@ pub struct ShownClaim {
     pub reporter: RealmId,
     /// As it would be settled now.
     pub game: Game,
+    /// The same, as the other side reported it.
+    pub rival: Option<Game>,
     pub awaits: Awaits,
 }
 
@@ -344,15 +346,16 @@ fn consequence(voice: Voice, game: &Game) -> String {
     if parts.is_empty() { "the game is recorded.".into() } else { format!("{}.", listed(parts, "and")) }
 }
 
-impl ShownClaim {
-    fn account(&self, voice: Voice) -> String {
-        let size = self.game.size.map(|size| format!(", at {} points", number(size))).unwrap_or_default();
-        format!("**{}**{size}", voice.game_result(&self.game))
-    }
+fn account(voice: Voice, game: &Game) -> String {
+    let size = game.size.map(|size| format!(", at {} points", number(size))).unwrap_or_default();
+    format!("**{}**{size}", voice.game_result(game))
+}
 
+impl ShownClaim {
     pub fn for_side(&self, public: Screens, reader: RealmId) -> Message {
         let (voice, heading, serial) = (public.voice, public.heading, self.serial);
-        let (account, effect) = (self.account(voice), consequence(voice, &self.game));
+        let own = self.rival.as_ref().map(|rival| format!("You reported: {}.", account(voice, rival)));
+        let (account, effect) = (account(voice, &self.game), consequence(voice, &self.game));
         let wait = match self.awaits {
             Awaits::Confirmation => String::new(),
             Awaits::OverdueConfirmation => "It has had no answer, so it can now be ruled on.".into(),
@@ -365,6 +368,7 @@ impl ShownClaim {
             let text = [
                 format!("⚔️ {} reports: {account}.", voice.realm(self.reporter)),
                 format!("If you confirm, {effect}"),
+                own.unwrap_or_default(),
                 wait,
             ];
             return Message::new(stack(text)).buttons([
@@ -382,18 +386,22 @@ impl ShownClaim {
         Message::new(stack(text)).buttons(score.into_iter().chain([button(
             heading,
             "Take it back",
-            GamesAction::CallOff(serial),
+            GamesAction::TakeBack(serial),
         )]))
     }
 
     pub fn for_judge(&self, public: Screens) -> Message {
         let (voice, heading) = (public.voice, public.heading);
         let other = voice.realms(self.game.players().filter(|&realm| realm != self.reporter));
-        let answer = if self.awaits == Awaits::Ruling { "disputes it" } else { "has not answered" };
+        let answer = match &self.rival {
+            Some(rival) => format!("reported: {}", account(voice, rival)),
+            None if self.awaits == Awaits::Ruling => "disputes it".into(),
+            None => "has not answered".into(),
+        };
         let text = format!(
             "⚖️ {} reported: {}. {other} {answer}.\nAsk the players, then rule here. Until then it does not count.",
             voice.realm(self.reporter),
-            self.account(voice)
+            account(voice, &self.game)
         );
         let won = |side| format!("{} won", voice.game_side(&self.game, side));
         let rulings = [
