@@ -169,6 +169,7 @@ impl Campaign {
             Action::Alternatives(battle) => self.alternatives(self.place(user, battle)?),
             Action::Postpone(battle) => self.postpone(self.place(user, battle)?),
             Action::Concede(battle, sure) => self.concede(self.place(user, battle)?, sure),
+            Action::Object(battle) => self.object(self.place(user, battle)?),
             Action::Came(battle) => self.came(self.place(user, battle)?),
             Action::Date(battle) => self.propose_date(self.place(user, battle)?, input),
             Action::AgreeDate(battle, at) => self.agree_date(self.place(user, battle)?, at),

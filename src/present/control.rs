@@ -98,6 +98,7 @@ pub enum Action {
     /// Whether it has been asked twice.
     Concede(BattleId, bool),
     Came(BattleId),
+    Object(BattleId),
     Date(BattleId),
     /// With the time that was proposed, in seconds since 1970.
     AgreeDate(BattleId, i64),

@@ -76,7 +76,8 @@ impl Campaign {
             let was_there = |it: &Fixture| it.is_disputed() || it.said.contains_key(&side);
             (!self.is_open(id) || fixture.is_some_and(was_there)) && !self.setup.seat(realm).players.is_empty()
         };
-        let realms = seated.filter(|&(realm, side)| !club.absent.contains(&realm) || has_played(realm, side));
+        let is_here = |realm| !club.absent.contains(&realm) || self.is_played(realm);
+        let realms = seated.filter(|&(realm, side)| is_here(realm) || has_played(realm, side));
         let realms = realms.map(|(realm, side)| (side, Who::Realm(realm)));
         let volunteers = fixture.into_iter().flat_map(|fixture| &fixture.stand_ins);
         let volunteers = volunteers.map(|(&side, &user)| (side, Who::StandIn(user)));
@@ -211,7 +212,8 @@ impl Campaign {
         let (viewer, battle) = self.at_table(player).ok()?;
         let (arrangements, voice, id) = (self.arrangements(battle.id), viewer.voice(), battle.id);
         let (rivals, state) = (arrangements.rivals(voice, &battle, player.side), arrangements.state(voice));
-        Some(viewer.screens().brief(&battle, &rivals, state, self.can_be_quick(id)).named(brief_name(player)))
+        let brief = viewer.screens().brief(&battle, &rivals, state, self.claim(id).is_some(), self.can_be_quick(id));
+        Some(brief.named(brief_name(player)))
     }
 
     /// Asks a player to confirm the report that stands.
@@ -224,9 +226,9 @@ impl Campaign {
         Some(claim.score.into_iter().fold(request, |request, score| show_score(request, score, revision)))
     }
 
-    /// A battle's brief, and any report of it that awaits the player.
+    /// A battle's brief, and any report or proposal that awaits the player.
     pub fn papers(&self, player: Player) -> Vec<Message> {
-        self.brief(player).into_iter().chain(self.confirmation(player)).collect()
+        self.brief(player).into_iter().chain(self.confirmation(player)).chain(self.proposals(player)).collect()
     }
 
     pub fn show_brief(&self, player: Player) -> Answer {

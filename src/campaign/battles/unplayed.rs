@@ -1,5 +1,7 @@
 //! A battle that cannot be played as announced: another date, another player, a week's wait, or no game at all.
 
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
 
 use crate::campaign::Campaign;
@@ -107,6 +109,24 @@ impl Campaign {
         Ok(())
     }
 
+    /// What the other sides have put to a player, who has yet to answer.
+    pub fn proposals(&self, player: Player) -> Vec<Message> {
+        let id = player.battle;
+        let Some(fixture) = self.progress.fixtures.get(&id).filter(|_| self.is_open(id)) else { return Vec::new() };
+        let open = [
+            (self.can_forfeit(id) && fixture.claim.is_none()).then_some((Proposal::Forfeit, &fixture.came)),
+            self.can_be_quick(id).then_some((Proposal::Quick, &fixture.quick)),
+            self.can_postpone(player).then_some((Proposal::Postpone, &fixture.postpone)),
+            fixture.date.as_ref().map(|date| (Proposal::Date(date.at), &date.agreed)),
+        ];
+        let unanswered = open.into_iter().flatten().filter(|(_, sides)| !sides.contains(&player.side));
+        let message = |(proposal, sides): (Proposal, &BTreeSet<RealmId>)| {
+            let (&by, (viewer, battle)) = (sides.first()?, self.seen_from(player).ok()?);
+            Some(proposal.message(viewer.screens(), &battle, by))
+        };
+        unanswered.filter_map(message).collect()
+    }
+
     /// The bot fights a battle once every side that a person plays has asked.
     pub fn ask_quick(&mut self, player: Player) -> Answer {
         self.in_play(player)?;
@@ -146,7 +166,9 @@ impl Campaign {
         }
         let (viewer, battle) = self.at_table(player)?;
         let text = String::from(UnplayedNotice::Postponed { by: viewer.voice().realm(player.side), battle: battle.id });
-        others.into_iter().for_each(|other| self.tell_player(other, Message::new(&text)));
+        for other in self.table(id).into_iter().filter(|&other| other != player) {
+            self.tell_player(other, Message::new(&text));
+        }
         self.apply([Input::Club(ClubInput::Postpone(player.battle))])?;
         say(UnplayedNotice::YouPostponed)
     }
@@ -187,6 +209,12 @@ impl Campaign {
         })
     }
 
+    /// Answers a claim that this side did not come. With none open, it accuses nobody.
+    pub fn object(&mut self, player: Player) -> Answer {
+        let is_claimed = self.progress.fixtures.get(&player.battle).is_some_and(|fixture| !fixture.came.is_empty());
+        if is_claimed { self.came(player) } else { say(UnplayedNotice::NothingToObjectTo) }
+    }
+
     pub fn propose_date(&mut self, player: Player, typed: Option<&str>) -> Answer {
         self.in_play(player)?;
         let (id, zone) = (player.battle, self.setup.timetable.zone);
@@ -212,6 +240,8 @@ impl Campaign {
             return say(UnplayedNotice::YouAgreedDate(at));
         }
         if new {
+            // Whoever missed the last date has been given another.
+            self.fixture(id).came.clear();
             self.notice(self.billing(&self.battle(None, id)?));
         }
         say(UnplayedNotice::DateAgreed(at))

@@ -245,7 +245,10 @@ impl Deadlines {
             self.replan(timetable, phase, now);
         }
         self.told = self.told.min(now);
-        let earliest = now + timetable.share(7, PATIENCE).min(lost);
+        // Orders and questions must be done with before a club night that is still to come, or the club would lose it.
+        let is_before_games = phase != Phase::Battles && !timetable.is_free_play;
+        let games = self.games(timetable).filter(|&games| is_before_games && games > now);
+        let earliest = now + timetable.share(7, PATIENCE).min(lost).min(games.map_or(lost, |games| (games - now) / 2));
         if lost > TimeDelta::zero() && self.due(phase).is_some_and(|due| due < earliest) {
             self.move_to(timetable, phase, earliest, now);
         }

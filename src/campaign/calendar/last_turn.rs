@@ -17,7 +17,7 @@ impl Campaign {
             let last = (turn + left.max(too_late.into())).max(self.earliest_last_turn());
             self.setup.variant.last_turn = Some(last);
             if self.setup.status == Status::Running && planned != Some(last) {
-                self.notice(CalendarNotice::LastTurnMoved { was: planned, last });
+                self.notice(CalendarNotice::LastTurnMoved { was: planned, last, overruns: too_late && left == 0 });
             }
         }
         self.adopt_settings();

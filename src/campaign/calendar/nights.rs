@@ -92,7 +92,8 @@ impl Campaign {
         if let Some(other) = changed.clashes_with(night.date) {
             return refuse(NightRefusal::TooNear(changed.today(other.games)));
         }
-        if changed.meeting_days().is_some() {
+        let is_meeting = changed.meeting_days().is_some();
+        if is_meeting {
             self.change_meetings(|timetable| *timetable = changed)
         } else if night.date <= current.date {
             self.reschedule(|timetable| *timetable = changed)
@@ -100,7 +101,7 @@ impl Campaign {
             self.setup.timetable = changed
         }
         self.plan_the_end();
-        let (deed, due) = (String::from(deed), self.deadline().map(|_| self.heading().deadline(self.phase())));
+        let (deed, due) = (deed.words(is_meeting), self.deadline().map(|_| self.heading().deadline(self.phase())));
         self.proclaim(user, stack([deed.clone(), due.unwrap_or_default()]));
         say(stack([if to.is_some() { you_did(deed) } else { you_skipped(deed, night.date) }, self.season()]))
     }

@@ -121,8 +121,7 @@ impl Campaign {
         }
         let earlier = own.iter().map(|own| &own.report).chain(theirs.iter().flat_map(|theirs| &theirs.rival));
         let report = earlier.fold(report, completed);
-        // Once there has been a dispute, silence no longer counts as consent.
-        let was_disputed = own.iter().chain(&theirs).any(|claim| claim.standing == ClaimStanding::Disputed);
+        let was_disputed = game.disputed;
         if let Some((serial, theirs)) = serial.zip(theirs.clone()) {
             if repeats(&theirs.report, &report) {
                 return self.settle_pending(serial, theirs.report);
@@ -150,6 +149,9 @@ impl Campaign {
             return self.confirm_game(other, serial, revision);
         }
         self.send_paper(other, serial);
+        if was_disputed {
+            self.refer_to_judges(serial, standing);
+        }
         let paper = self.paper(realm, serial).unwrap_or_default();
         Ok(if replaces { paper.under(words::REPLACES_EARLIER) } else { paper }.into())
     }
@@ -200,6 +202,7 @@ impl Campaign {
     fn refer_to_judges(&mut self, serial: u32, standing: ClaimStanding) {
         let Some(game) = self.setup.side_games.open.get_mut(&serial) else { return };
         game.claim.iter_mut().for_each(|claim| claim.standing = standing);
+        game.disputed |= standing == ClaimStanding::Disputed;
         let sides = [game.by, game.against];
         let Some(request) = self.game_ruling_request(serial) else { return };
         match self.game_judges(sides) {

@@ -2,6 +2,7 @@
 
 use super::pending::{ClaimStanding, GameClaim};
 use crate::campaign::Campaign;
+use crate::campaign::battles::table::Player;
 use crate::campaign::request::{Answer, Reply};
 use crate::engine::games;
 use crate::engine::ids::{RealmId, TerritoryId};
@@ -64,6 +65,9 @@ impl Campaign {
             None if game.accepted => words::brief(screens, &matchup, serial),
             None => words::offer(screens, &matchup, serial, reader),
         };
+        let faces = |place: &Player| self.opponents(*place).iter().any(|it| Some(it.side) == game.opponent_of(reader));
+        let battle = self.places(reader).into_iter().find(faces).filter(|_| game.claim.is_some() && !game.accepted);
+        let message = battle.into_iter().fold(message, |it, place| it.under(&words::not_the_battle(place.battle)));
         Some(Message { lasting: true, ..message })
     }
 

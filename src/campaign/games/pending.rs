@@ -32,6 +32,9 @@ pub struct PendingGame {
     pub claim: Option<GameClaim>,
     /// How many results have been claimed. Confirm names one, so that it cannot confirm another.
     pub revision: u8,
+    /// Once any report of it has been disputed, silence no longer counts as consent.
+    #[serde(default)]
+    pub disputed: bool,
 }
 
 /// A result that one side has given, and the other has not confirmed.
@@ -57,7 +60,7 @@ pub enum ClaimStanding {
 
 impl PendingGame {
     pub fn new(by: RealmId, against: RealmId, place: Option<TerritoryId>, turn: u32) -> Self {
-        Self { by, against, place, turn, accepted: false, claim: None, revision: 0 }
+        Self { by, against, place, turn, accepted: false, claim: None, revision: 0, disputed: false }
     }
 
     /// The other side, if this realm is in the game.

@@ -186,7 +186,7 @@ impl Campaign {
         Ok((Rules { map, ..self.rules.clone() }, position))
     }
 
-    fn team_in(&self, read: &Spreadsheet, realm: &str) -> Option<TeamId> {
+    pub(in crate::campaign) fn team_in(&self, read: &Spreadsheet, realm: &str) -> Option<TeamId> {
         let typed = read.realms.iter().find(|row| names::same(&row.name, realm))?.team.as_ref()?;
         names::find(typed, self.rules.teams.iter().zip((0..).map(TeamId))).ok()
     }
@@ -224,6 +224,12 @@ impl Campaign {
         let (reply, notice) =
             (preview.message(&heading, Voice::new(&rules, &view)), preview.notice(&heading, &rules, user));
         self.announce(notice.under(&heading.label()));
+        for realm in (0..self.setup.seats.len()).map(|index| RealmId(index as _)) {
+            if let Some(team) = self.team_in(&read, &self.setup.seat(realm).name) {
+                let seat = &mut self.setup.seats[realm.index()];
+                (seat.profile.team, seat.chose_team) = (Some(team), false);
+            }
+        }
         self.setup.spreadsheet = Some(read);
         self.show(reply, rules.map)
     }
@@ -250,7 +256,8 @@ impl Campaign {
         for (realm, name) in (0..).map(RealmId).zip(&realms) {
             let team = self.team_in(&read, name);
             let seat = &mut self.setup.seats[realm.index()];
-            seat.profile.team = team.or(seat.profile.team);
+            // A team that was chosen since the sheet was read stands.
+            seat.profile.team = team.filter(|_| !seat.chose_team).or(seat.profile.team);
             let own = std::mem::take(&mut seat.forces);
             // Which of them no longer fits is for their player alone to learn.
             let armies = ForceRow::lay(&own, &rules, &rules.map, realm)

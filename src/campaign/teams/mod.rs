@@ -99,11 +99,12 @@ impl Campaign {
         Ok(profile)
     }
 
-    /// Grants a new seat's wishes, or those of any in a lobby. One with no team goes to the smallest.
+    /// Grants a new seat's wishes, or those of any in a lobby. One with no team goes to the spreadsheet's, or the smallest.
     pub fn enrol(&mut self, realm: RealmId, wishes: &Wishes) -> Result<(), Refused> {
         let mut profile = self.dressed(realm, wishes)?;
         let chosen = wishes.team.as_ref().map(|typed| self.named_team(typed)).transpose()?;
-        profile.team = chosen.or(profile.team).or_else(|| self.smallest_team());
+        let listed = self.setup.spreadsheet.as_ref().and_then(|read| self.team_in(read, &self.setup.seat(realm).name));
+        profile.team = chosen.or(profile.team).or(listed).or_else(|| self.smallest_team());
         let seat = &mut self.setup.seats[realm.index()];
         (seat.profile, seat.chose_team) = (profile, seat.chose_team || chosen.is_some());
         Ok(())

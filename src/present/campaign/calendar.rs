@@ -1,7 +1,7 @@
 //! Deadlines, pauses and the last turn.
 
 pub enum CalendarNotice {
-    LastTurnMoved { was: Option<u32>, last: u32 },
+    LastTurnMoved { was: Option<u32>, last: u32, overruns: bool },
     Deserted,
     Halted,
     PauseOver(String),
@@ -13,9 +13,12 @@ impl From<CalendarNotice> for String {
             CalendarNotice::Deserted => "⏸️ Nobody has given orders for two turns, so I have paused the campaign. The \
                 organiser's `/gm resume` starts the clock again."
                 .into(),
-            CalendarNotice::LastTurnMoved { was, last } => {
+            CalendarNotice::LastTurnMoved { was, last, overruns } => {
                 let was = was.map(|was| format!(", not turn {was}")).unwrap_or_default();
-                format!("📅 To fit the end date, the last turn is now turn {last}{was}. `/gm set end` moves the date.")
+                let why = if overruns { " It runs past that date, since this turn's orders have closed." } else { "" };
+                format!(
+                    "📅 To fit the end date, the last turn is now turn {last}{was}.{why} `/gm set end` moves the date."
+                )
             }
             CalendarNotice::Halted => {
                 "⚠️ A fault has stopped the clock of a campaign in this channel. Nothing is lost. Whoever hosts \

@@ -6,6 +6,7 @@ use crate::present::control::Action;
 use crate::present::message::{File, Message};
 use crate::present::screens::Screens;
 use crate::present::text::{count, escape, lines, stack};
+use crate::present::theme::lexicon::shielded;
 
 pub enum RulesRefusal {
     OrdersClosed,
@@ -38,9 +39,11 @@ pub struct KeptSettings {
 }
 
 pub fn present_rules(toml: String) -> Message {
-    let text = "These are the campaign's rules in full, and `/gm set` shows the settings that lie over them. \
-        To change them, attach this file edited, or a short one with only your changes:\n\
-        ```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```";
+    let sample = shielded("```toml\nextends = \"banners\"\n\n[mechanics.siege]\nwalls = 750\n```".into());
+    let text = format!(
+        "These are the campaign's rules in full, and `/gm set` shows the settings that lie over them. \
+         To change them, attach this file edited, or a short one with only your changes:\n{sample}"
+    );
     Message { file: Some(File { name: "rules.toml".into(), text: toml }), ..Message::new(text) }
 }
 

@@ -51,12 +51,13 @@ pub enum NightDeed {
     Moved(NaiveDate, Time),
 }
 
-impl From<NightDeed> for String {
-    fn from(deed: NightDeed) -> Self {
-        match deed {
-            NightDeed::Skipped(night) => format!("skipped the club night of {}.", day(night)),
-            NightDeed::Restored(night) => format!("restored the club night of {}.", day(night)),
-            NightDeed::Moved(night, to) => format!("moved the club night of {} to {}.", day(night), moment(to)),
+impl NightDeed {
+    pub fn words(self, is_meeting: bool) -> String {
+        let what = if is_meeting { "meeting" } else { "club night" };
+        match self {
+            Self::Skipped(night) => format!("skipped the {what} of {}.", day(night)),
+            Self::Restored(night) => format!("restored the {what} of {}.", day(night)),
+            Self::Moved(night, to) => format!("moved the {what} of {} to {}.", day(night), moment(to)),
         }
     }
 }

@@ -54,6 +54,7 @@ pub enum UnplayedNotice {
     YouConceded(String),
     TheyMayForfeit,
     NobodyForfeits,
+    NothingToObjectTo,
     YouAgreedDate(DateTime<Utc>),
     DateAgreed(DateTime<Utc>),
     AskedForStandIn,
@@ -82,6 +83,7 @@ impl From<UnplayedNotice> for String {
             UnplayedNotice::TheyMayForfeit => {
                 "I have told them. Unless they object, they forfeit at the deadline.".into()
             }
+            UnplayedNotice::NothingToObjectTo => "That claim no longer stands, so you will not forfeit.".into(),
             UnplayedNotice::NobodyForfeits => {
                 "Nobody forfeits. If it is unplayed at the deadline, I fight it with dice.".into()
             }
@@ -159,7 +161,7 @@ impl Proposal {
             Self::Forfeit => (
                 "says that you did not come to play. Unless you object or settle it, you forfeit at the deadline.",
                 "I object",
-                Action::Came(id),
+                Action::Object(id),
             ),
             Self::Date(at) => (&*format!("proposes {}.", moment(at)), "Agree", Action::AgreeDate(id, at.timestamp())),
         };

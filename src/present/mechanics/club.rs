@@ -146,7 +146,8 @@ impl Voice<'_> {
             }
             let verb = match (table.replaced.contains(&side), guests.len()) {
                 (_, 0) => return None,
-                (true, _) => "commands for",
+                (true, 1) => "commands for",
+                (true, _) => "command for",
                 (false, 1) => "joins",
                 (false, _) => "join",
             };

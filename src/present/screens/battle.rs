@@ -15,14 +15,23 @@ use crate::present::text::{bullets, capitalise, stack};
 
 impl Screens<'_> {
     /// `rivals` names the other sides with their players, and `state` says how a report or a date stands.
-    pub fn brief(&self, battle: &BattleView, rivals: &str, state: String, can_be_quick: bool) -> Message {
+    pub fn brief(
+        &self,
+        battle: &BattleView,
+        rivals: &str,
+        state: String,
+        is_reported: bool,
+        can_be_quick: bool,
+    ) -> Message {
         let (voice, id) = (self.voice, battle.id);
         let is_short = voice.rules.club.short_briefs;
         let when = match (self.heading.night.filter(|_| !self.heading.paused), self.heading.due) {
             _ if voice.view.waiting.iter().any(|waiting| waiting.id == id) => "⏭️ It waits for the next turn.".into(),
             (Some(night), _) => format!("📅 Club night is <t:{}:F>.", night.timestamp()),
-            (None, Some(_)) => format!("{} After that, I fight it with dice.", self.heading.deadline(Phase::Battles)),
-            (None, None) => self.heading.deadline(Phase::Battles),
+            (None, Some(_)) if !is_reported => {
+                format!("{} After that, I fight it with dice.", self.heading.deadline(Phase::Battles))
+            }
+            (None, _) => self.heading.deadline(Phase::Battles),
         };
         let text = stack([voice.briefing(battle, rivals), voice.seasoning(battle), when, state]);
         let extras = [

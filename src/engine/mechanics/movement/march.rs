@@ -77,7 +77,8 @@ impl Mechanic for March {
                         warnings.push(Warning::Rivals { force, other: other.id, at });
                     }
                 }
-                if view.seen_at(at).any(|seen| seen.is_banner_afield() && view.is_friend(seen.realm)) {
+                let stays_a_friend = |realm| view.is_friend(realm) && !sheet.decrees.contains(&Decree::Break(realm));
+                if view.seen_at(at).any(|seen| seen.is_banner_afield() && stays_a_friend(seen.realm)) {
                     warnings.push(Warning::AllyThere { force, at });
                 }
             }

@@ -301,6 +301,11 @@ pub fn brief(public: Screens, matchup: &Matchup, serial: u32) -> Message {
         .buttons([button(heading, "Call it off", GamesAction::CallOff(serial))])
 }
 
+/// For a side game between two who also have a battle to fight.
+pub fn not_the_battle(battle: BattleId) -> String {
+    format!("⚠️ This is a side game, and not battle {}. To report that one, use its brief in `/battle list`.", battle.0)
+}
+
 /// What a reported game waits for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Awaits {
