@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::deals::Bond;
-use super::ids::{ForceId, RealmId, TerritoryId};
+use super::ids::{ForceId, MOST_REALMS, RealmId, TerritoryId};
 use super::rulebook::{Fog, Rules};
 use super::state::State;
-use super::world::{Force, Land, Place};
+use super::world::{Force, Land, Place, World};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Knowledge {
@@ -51,12 +51,6 @@ impl Seen {
         self.0[at.index()] = true;
     }
 
-    /// A territory and its neighbours.
-    fn add_round(&mut self, rules: &Rules, at: TerritoryId) {
-        self.add(at);
-        rules.map.neighbours(at).for_each(|near| self.add(near));
-    }
-
     pub fn contains(&self, at: TerritoryId) -> bool {
         self.0[at.index()]
     }
@@ -66,27 +60,60 @@ impl Seen {
     }
 }
 
-/// The territories in and next to the land and forces of a realm and of those that share their maps with it, and one further from a lookout.
-pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> Seen {
-    let (world, mut seen) = (&state.world, Seen::none(state));
-    for friend in world.realm_ids().filter(|&other| world.grants(other, realm, Bond::Sight)) {
-        world.lands_of(friend).for_each(|(at, _)| seen.add_round(rules, at));
-        world.forces_of(friend).filter_map(Force::at).for_each(|at| seen.add_round(rules, at));
-        for at in rules.mechanics.gather(|mechanic| mechanic.watches(rules, state, friend)) {
-            seen.add(at);
+/// For each territory, the realms that see it with their own eyes, as a bit for each.
+struct Watchers(Vec<u64>);
+
+const _: () = assert!(MOST_REALMS <= u64::BITS as usize);
+
+/// None for the neutrals.
+fn bit(realm: RealmId) -> u64 {
+    1u64.checked_shl(realm.0.into()).unwrap_or(0)
+}
+
+/// A realm, and those that share their maps with it.
+fn informants(world: &World, realm: RealmId) -> u64 {
+    world.realm_ids().filter(|&other| world.grants(other, realm, Bond::Sight)).map(bit).sum()
+}
+
+impl Watchers {
+    /// A realm sees the territories in and next to its land and forces, and one further from a lookout.
+    fn of(rules: &Rules, state: &State, realms: u64) -> Self {
+        let world = &state.world;
+        let mut present: Vec<_> = world.lands.iter().map(|land| land.owner.map_or(0, bit) & realms).collect();
+        let mut watchers = vec![0; present.len()];
+        for realm in world.realm_ids().filter(|&realm| bit(realm) & realms != 0) {
+            let lookouts = rules.mechanics.gather(|mechanic| mechanic.lookouts(state, realm));
+            world.forces_of(realm).filter_map(Force::at).for_each(|at| present[at.index()] |= bit(realm));
+            for at in lookouts.into_iter().flat_map(|lookout| rules.map.neighbours(lookout)) {
+                present[at.index()] |= bit(realm);
+            }
+            for at in rules.mechanics.gather(|mechanic| mechanic.watches(rules, state, realm)) {
+                watchers[at.index()] |= bit(realm);
+            }
         }
-        for lookout in rules.mechanics.gather(|mechanic| mechanic.lookouts(state, friend)) {
-            rules.map.neighbours(lookout).for_each(|at| seen.add_round(rules, at));
+        for (at, here) in rules.map.ids().zip(present).filter(|&(_, here)| here != 0) {
+            watchers[at.index()] |= here;
+            rules.map.neighbours(at).for_each(|near| watchers[near.index()] |= here);
         }
+        Self(watchers)
     }
-    seen
+
+    fn seen_by(&self, realms: u64) -> Seen {
+        Seen(self.0.iter().map(|watchers| watchers & realms != 0).collect())
+    }
+}
+
+/// The territories that a realm sees, or is shown by others.
+pub(super) fn sight(rules: &Rules, state: &State, realm: RealmId) -> Seen {
+    let informants = informants(&state.world, realm);
+    Watchers::of(rules, state, informants).seen_by(informants)
 }
 
 pub(super) fn remember(rules: &Rules, state: &mut State) {
     if rules.fog != Fog::Open {
-        let traces = traces(state);
+        let (traces, watchers) = (traces(state), Watchers::of(rules, state, u64::MAX));
         for realm in state.world.living() {
-            note(state, realm, &sight(rules, state, realm), &traces);
+            note(state, realm, &watchers.seen_by(informants(&state.world, realm)), &traces);
         }
     }
 }
@@ -110,7 +137,7 @@ fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trac
     for (&at, memory) in knowledge.lands.iter_mut().filter(|(at, _)| seen.contains(**at)) {
         (*memory, fresh.0[at.index()]) = ((turn, world[at]), false);
     }
-    if fresh.0.contains(&true) {
+    if fresh.0.iter().fold(false, |any, is_fresh| any | is_fresh) {
         knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
     }
     knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);

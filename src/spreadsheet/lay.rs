@@ -96,10 +96,12 @@ impl Spreadsheet {
         let turn = self.turn.unwrap_or(0);
         layer.require(turn > 0, &whole, Problem::NoTurn);
         let mut position = Position { turn, realms: vec![Estate::default(); seats.len()], ..Position::default() };
+        let mut listed = Vec::new();
         for row in &self.lands {
             let Some(at) = layer.land(&row.at, &row.territory) else { continue };
             if let Some(owner) = row.owner.as_deref().and_then(realm) {
                 let first = *position.owners.entry(at).or_insert(owner);
+                listed.push(at);
                 let owners = [first, owner].map(|realm| seats[realm.index()].clone());
                 layer.require(first == owner, &row.at, Problem::TwoOwners { territory: map[at].name.clone(), owners });
             }
@@ -125,7 +127,8 @@ impl Spreadsheet {
             let is_taken = |at| position.realms.iter().any(|other| other.capital == Some(at));
             let owned: Vec<_> =
                 position.owners.iter().filter(|(_, owner)| **owner == realm).map(|(&at, _)| at).collect();
-            let seat = position.realms[realm.index()].capital.or(owned.iter().copied().find(|&at| !is_taken(at)));
+            let first = listed.iter().chain(&owned).copied().find(|&at| owned.contains(&at) && !is_taken(at));
+            let seat = position.realms[realm.index()].capital.or(first);
             let is_misspelt = layer.faults.iter().any(|fault| fault.at == row.at);
             layer.require(
                 (seat.is_some() && !owned.is_empty()) || is_misspelt,

@@ -90,7 +90,7 @@ fn the_gallery_is_upright_and_small_enough_to_send() {
             let png = draw(&map, &scene).unwrap();
             keep(&format!("{name}-{players}"), &png);
             let Picture { width, height, .. } = Picture::decode(&png);
-            assert!((1080..=2400).contains(&width) && (width..2 * width).contains(&height), "{width} by {height}");
+            assert!((960..=2400).contains(&width) && (width..2 * width).contains(&height), "{width} by {height}");
             assert!(png.len() < 1 << 20, "{} bytes", png.len());
         }
     }

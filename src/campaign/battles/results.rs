@@ -4,7 +4,7 @@ use super::table::{Player, Who};
 use crate::campaign::Campaign;
 use crate::campaign::calendar::PATIENCE;
 use crate::campaign::request::{Answer, Refused, Score, refuse, say};
-use crate::campaign::stored::progress::Claim;
+use crate::campaign::stored::progress::{Claim, Fixture};
 use crate::campaign::typed::one_of;
 use crate::engine::battle::{Margin, Verdict};
 use crate::engine::games::GameScore;
@@ -74,7 +74,7 @@ impl Campaign {
         // Someone who plays both sides has nobody else to ask.
         let mut own = self.table(id);
         own.retain(|other| self.users(other.who) == self.users(player.who));
-        self.fixture(id).said.extend(own.iter().map(|it| it.side).chain([side]).map(|side| (side, verdict)));
+        own.iter().map(|it| it.side).chain([side]).for_each(|side| self.fixture(id).note(side, verdict, score));
         let repeats = |claim: &Claim| claim.verdict == verdict && (score.is_none() || score == claim.score);
         let adds =
             |claim: &Claim| claim.verdict.winner() == verdict.winner() && claim.score.is_none() && score.is_some();
@@ -145,8 +145,9 @@ impl Campaign {
         };
         let score = claim.score;
         claim.agreed.insert(player.side);
-        fixture.said.insert(player.side, verdict);
-        if !table.iter().all(|other| claim.agreed.contains(&other.side)) {
+        let is_agreed = table.iter().all(|other| claim.agreed.contains(&other.side));
+        fixture.note(player.side, verdict, score);
+        if !is_agreed {
             return say(BattleNotice::YouConfirmed { result });
         }
         let story = self.story_button(self.state.turn);
@@ -196,8 +197,12 @@ impl Campaign {
         };
         (claim.stands, claim.disputed) = (None, true);
         claim.agreed.remove(&player.side);
-        let (reporter, verdict) = (claim.by, claim.verdict);
-        self.fixture(id).said.retain(|&side, said| side != player.side || *said != verdict);
+        let (reporter, verdict, score) = (claim.by, claim.verdict, claim.score);
+        // Whoever disputes a report no longer says the same.
+        let Fixture { said, scores, .. } = self.fixture(id);
+        let has_own_score = scores.get(&player.side).is_some_and(|&own| Some(own) != score);
+        said.retain(|&side, said| side != player.side || *said != verdict || has_own_score);
+        scores.retain(|side, _| said.contains_key(side));
         let (public, judges) = (self.viewer(None), self.judges(id).kind());
         let (by, battle) = (public.voice().realm(player.side), public.voice().fixture(&self.battle(None, id)?));
         let news = String::from(BattleNotice::Disputed { by, battle, judges });

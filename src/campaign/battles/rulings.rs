@@ -74,7 +74,7 @@ impl Campaign {
     /// Every side's report, with a button for each ruling.
     fn ruling_request(&self, id: BattleId) -> Option<Message> {
         let (battle, fixture) = (self.battle(None, id).ok()?, self.progress.fixtures.get(&id)?);
-        Some(self.viewer(None).screens().dispute(&battle, &fixture.said))
+        Some(self.viewer(None).screens().dispute(&battle, &fixture.said, &fixture.scores))
     }
 
     /// The disputes that wait for this person's ruling.
@@ -126,8 +126,8 @@ impl Campaign {
             Ok(()) => self.proclaim(user, BattleNotice::Ruled(ruling.clone())),
             Err(_) => self.notice(BattleNotice::PlayerRuled(user, ruling.clone())),
         }
-        // A ruling for the report that stands takes its score too.
-        let claimed = self.claim(id).filter(|claim| claim.verdict == verdict).and_then(|claim| claim.score);
+        // A ruling for a side's report takes its score too.
+        let claimed = self.progress.fixtures.get(&id).and_then(|fixture| fixture.score_for(verdict));
         self.settle(id, verdict, score.or(claimed))?;
         say(BattleNotice::YouRuled(ruling))
     }

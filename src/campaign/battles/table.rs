@@ -248,8 +248,7 @@ impl Campaign {
     /// Asks by how much, where that changes anything.
     pub fn name_winner(&mut self, player: Player, winner: RealmId) -> Answer {
         let (viewer, battle) = self.at_table(player)?;
-        let claimed =
-            self.claim(battle.id).filter(|claim| claim.by != player.side && claim.verdict.winner() == Some(winner));
+        let claimed = self.claim(battle.id).filter(|claim| claim.verdict.winner() == Some(winner));
         match (viewer.screens().margins(&battle, winner), claimed) {
             (Some(question), _) => Ok(question.into()),
             (None, Some(claim)) => self.report(player, claim.verdict),

@@ -130,7 +130,9 @@ impl Campaign {
 
     pub(super) fn post_due_events(&mut self) -> Result<(), Refused> {
         let turn = if self.setup.status == Status::Running { self.state.turn } else { 0 };
-        let due: Vec<_> = self.setup.events.extract_if(.., |event| event.turn <= turn).collect();
+        // The campaign may have been shortened since an event was planned.
+        let is_last = turn > 0 && self.rules.is_last_turn(turn);
+        let due: Vec<_> = self.setup.events.extract_if(.., |event| event.turn <= turn || is_last).collect();
         due.iter().try_for_each(|event| self.post_event(event, None))
     }
 

@@ -80,9 +80,13 @@ impl PendingGame {
         self.claim.as_ref().is_some_and(|claim| !matches!(claim.standing, ClaimStanding::Asked(_)))
     }
 
-    /// Silence confirms only the result of a game that both agreed to play, as it was agreed.
+    /// Silence confirms only the result of a game that both agreed to play, as it was agreed, and never against a
+    /// score that the silent side has given.
     pub fn stands_unanswered(&self) -> bool {
-        self.accepted && !self.needs_ruling() && self.claim.as_ref().is_some_and(|it| it.report.place == self.place)
+        let is_unopposed = |GameClaim { report, rival, .. }: &GameClaim| {
+            report.place == self.place && rival.iter().flat_map(|it| it.score).all(|score| report.score == Some(score))
+        };
+        self.accepted && !self.needs_ruling() && self.claim.as_ref().is_some_and(is_unopposed)
     }
 
     fn due(&self) -> Option<Time> {

@@ -64,6 +64,8 @@ pub struct Fixture {
     pub claim: Option<Claim>,
     /// The result that each side last reported.
     pub said: BTreeMap<RealmId, Verdict>,
+    /// The score that went with it, if any did.
+    pub scores: BTreeMap<RealmId, GameScore>,
     /// How many results have been reported.
     pub reports: u8,
     /// The result of a battle that waits for the next turn. It takes effect as the battle opens again.
@@ -123,6 +125,22 @@ impl Progress {
 }
 
 impl Fixture {
+    /// A side that repeats its result need not repeat its score.
+    pub fn note(&mut self, side: RealmId, verdict: Verdict, score: Option<GameScore>) {
+        if self.said.insert(side, verdict) != Some(verdict) {
+            self.scores.remove(&side);
+        }
+        self.scores.extend(score.map(|score| (side, score)));
+    }
+
+    /// The score of the reports that give this result, unless they differ.
+    pub fn score_for(&self, verdict: Verdict) -> Option<GameScore> {
+        let claimed = self.claim.as_ref().filter(|claim| claim.verdict == verdict).and_then(|claim| claim.score);
+        let given = self.scores.iter().filter(|(side, _)| self.said.get(side) == Some(&verdict)).map(|(_, &it)| it);
+        let mut scores = claimed.into_iter().chain(given);
+        scores.next().filter(|&first| scores.all(|score| score == first))
+    }
+
     /// Whether a side says that the game was played. Dice then settle it only if every side asks.
     pub fn is_reported(&self) -> bool {
         self.claim.is_some() || self.result.is_some()

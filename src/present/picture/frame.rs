@@ -11,7 +11,7 @@ use crate::engine::ids::{RealmId, TerritoryId};
 /// Above this many hexes or regions, a whole map is too small to read on a phone, and a realm is shown its own part.
 const CROP_ABOVE: usize = 250;
 const CROP_ABOVE_REGIONS: usize = 100;
-const NARROWEST: f32 = 1080.0;
+const NARROWEST: f32 = 960.0;
 /// Pixels to the unit, at which the smallest names are still sharp when a phone zooms in on them.
 const COARSEST: f32 = 0.72;
 const SCALE_STEP: f32 = 0.04;

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::Screens;
 use crate::engine::battle::Arena;
 use crate::engine::battle::{Margin, Stake, Verdict};
+use crate::engine::games::GameScore;
 use crate::engine::ids::RealmId;
 use crate::engine::state::Phase;
 use crate::engine::view::BattleView;
+use crate::present::campaign::games::scores::with_score;
 use crate::present::control::Action;
 use crate::present::gazette::{Game, Settled};
 use crate::present::message::{Button, Message, Tone};
@@ -127,16 +129,28 @@ impl Screens<'_> {
     }
 
     /// Asks someone who did not fight to rule on a dispute. `said` is what each side last reported.
-    pub fn dispute(&self, battle: &BattleView, said: &BTreeMap<RealmId, Verdict>) -> Message {
+    pub fn dispute(
+        &self,
+        battle: &BattleView,
+        said: &BTreeMap<RealmId, Verdict>,
+        scores: &BTreeMap<RealmId, GameScore>,
+    ) -> Message {
         let voice = self.voice;
         let report = |&side: &RealmId| match said.get(&side) {
-            Some(&verdict) => format!("{} reported {}.", voice.realm(side), voice.verdict(verdict)),
+            Some(&verdict) => {
+                format!(
+                    "{} reported {}.",
+                    voice.realm(side),
+                    with_score(voice.verdict(verdict), scores.get(&side).copied())
+                )
+            }
             None => format!("{} has given no result of its own.", voice.realm(side)),
         };
         let text = stack([
             format!("⚖️ The result of battle {}, {}, is disputed.", battle.id.0, voice.fixture(battle)),
             bullets(battle.sides.iter().rev().map(report)),
             "Ask the players, then rule here. The battle waits until someone does.".into(),
+            if scores.len() > 1 { "-# To rule on the score too, use `/gm result`.".into() } else { String::new() },
         ]);
         let mut rulings = Vec::new();
         let usual = battle.sides.iter().map(|&side| Verdict::Won(side, Margin::Minor)).chain([Verdict::Draw]);

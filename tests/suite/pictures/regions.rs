@@ -31,7 +31,7 @@ fn the_region_gallery_is_small_enough_to_send() {
                 let png = draw(&map, &Scene { season, reader, ..campaign(&map, fog) }).unwrap();
                 keep(&format!("{kind}-{players}-{name}"), &png);
                 let Picture { width, height, .. } = Picture::decode(&png);
-                assert!((1080..=2400).contains(&width) && height < 2 * width, "{width} by {height}");
+                assert!((960..=2400).contains(&width) && height < 2 * width, "{width} by {height}");
                 assert!(png.len() < 8 << 20, "{kind}, {players}: {} bytes", png.len());
             }
         }
@@ -85,7 +85,7 @@ fn any_map_file_can_be_drawn() {
         let map = file::read(text).unwrap();
         let png = draw(&map, &bare(&map)).unwrap();
         keep(&format!("file-{n}"), &png);
-        assert!(Picture::decode(&png).width >= 1080);
+        assert!(Picture::decode(&png).width >= 960);
     }
 }
 

@@ -62,7 +62,7 @@ impl Allowance {
     fn of(&self, world: &World, realm: RealmId) -> (usize, usize) {
         let step = self.hexes_per_banner.get(world.began.saturating_sub(2)).or(self.hexes_per_banner.last());
         let step = step.map_or(usize::MAX, |step| step.get().into());
-        let hexes = world.lands_of(realm).filter(|(_, land)| !land.razed).count();
+        let hexes = world.lands.iter().filter(|land| (land.owner == Some(realm)) & !land.razed).count();
         (usize::from(self.free) + hexes / step, step - hexes % step)
     }
 }
@@ -87,8 +87,9 @@ impl Task {
         }
     }
 
-    fn forces(&self, gm: &Gm, realm: RealmId) -> Vec<Force> {
-        gm.state.world.forces_of(realm).filter(|force| force.id.kind == self.kind).cloned().collect()
+    fn forces<'a>(&self, gm: &'a Gm, realm: RealmId) -> impl Iterator<Item = &'a Force> + use<'a> {
+        let kind = self.kind;
+        gm.state.world.forces_of(realm).filter(move |force| force.id.kind == kind)
     }
 
     fn dissolve(&self, gm: &mut Gm, force: ForceId) {
@@ -99,7 +100,8 @@ impl Task {
     /// Dissolves scattered forces, and asks which other is to go if that is not enough.
     fn shed(&self, gm: &mut Gm, realm: RealmId) -> Option<DecisionId> {
         let allowed = self.allowed[&realm];
-        let mut forces = self.forces(gm, realm);
+        self.forces(gm, realm).nth(allowed)?;
+        let mut forces: Vec<_> = self.forces(gm, realm).cloned().collect();
         forces.sort_by_key(|force| force.at().is_none());
         while forces.len() > allowed && (allowed == 0 || forces.last()?.at().is_none()) {
             self.dissolve(gm, forces.pop()?.id);
@@ -118,10 +120,10 @@ impl Task {
 
     /// Scattered forces form first, as if newly raised, but with the lists that they had.
     fn raise(&self, gm: &mut Gm, realm: RealmId, allowed: usize) {
-        let forces = self.forces(gm, realm);
-        let scattered = forces.iter().filter(|force| force.at().is_none()).map(Some);
+        let lacking = allowed.saturating_sub(self.forces(gm, realm).count());
+        let scattered: Vec<_> = self.forces(gm, realm).filter(|force| force.at().is_none()).cloned().collect();
         let mut unplaced = false;
-        for old in scattered.chain(std::iter::repeat_n(None, allowed.saturating_sub(forces.len()))) {
+        for old in scattered.iter().map(Some).chain(std::iter::repeat_n(None, lacking)) {
             let at_sea = old.is_some_and(|force| force.place == Place::Scattered { at_sea: true });
             let (site, points) = match self.kind {
                 ForceKind::Fleet => (fleets::shipyard(gm, realm), 0),

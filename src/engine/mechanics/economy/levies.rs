@@ -119,9 +119,9 @@ fn assign(gm: &mut Gm, from: TerritoryId, force: ForceId) {
 /// New troops join the weakest banner, the largest contingent first.
 fn assign_new(gm: &mut Gm, realm: RealmId) {
     let serving = gm.state.mechanics.levies.get(&realm);
-    let idle = gm.state.world.lands_of(realm).filter(|(at, _)| serving.is_none_or(|it| !it.contains_key(at)));
-    let mut idle: Vec<_> =
-        idle.filter_map(|(at, _)| Some((Reverse(levy(gm.rules, &gm.state, at)?.points), at))).collect();
+    let levied = gm.state.world.lands_of(realm).filter_map(|(at, _)| Some((levy(gm.rules, &gm.state, at)?, at)));
+    let idle = levied.filter(|(_, at)| serving.is_none_or(|it| !it.contains_key(at)));
+    let mut idle: Vec<_> = idle.map(|(levy, at)| (Reverse(levy.points), at)).collect();
     idle.sort();
     for (_, from) in idle {
         let banners = gm.state.world.forces_of(realm).filter(|force| force.id.is_banner() && force.at().is_some());

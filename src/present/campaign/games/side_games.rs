@@ -152,7 +152,9 @@ impl From<SideGameNotice> for String {
                  confirmed or ruled on by then will not count.",
                 moment(until)
             ),
-            PlaceGone(place) => format!("{place} is no longer at stake in the next game, which counts for its points."),
+            PlaceGone(place) => {
+                format!("{place} is no longer at stake between its players, so the game below counts only for points.")
+            }
         }
     }
 }
