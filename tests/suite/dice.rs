@@ -63,7 +63,7 @@ fn rolls_are_fair_and_independent() {
 
 #[test]
 fn every_roll_of_a_game_has_its_own_key_and_follows_from_the_secret() {
-    for game in games("dice", 3, 7) {
+    for game in games("dice", 3, 10) {
         let mut keys = BTreeSet::new();
         play(game, |game, inputs| {
             for roll in inputs.first().into_iter().flat_map(|input| step(game, game.state.clone(), input).rolls) {

@@ -48,12 +48,14 @@ fn an_outage_takes_no_time_from_the_players_and_a_wrong_clock_adds_none() {
         let due = deadlines.due(phase).unwrap();
         let since = opened + (due - opened) * random.random_range(0..100) / 100;
         let gap = TimeDelta::minutes(1 << random.random_range(1..17));
+        let night = deadlines.games(&timetable).filter(|&night| phase == Phase::Orders && night > since + gap);
         let mut after = |since, now| {
             deadlines.make_up(&timetable, phase, deadlines.lost_since(since, now), now);
             deadlines.due(phase).unwrap()
         };
         let (back, case) = (since + gap, format!("{schedule}, {phase:?}, {gap} from {since}"));
         let (moved, to_notice) = (after(since, back), gap.min(period / 7));
+        let to_notice = night.map_or(to_notice, |night| to_notice.min((night - back) / 2));
         let kept = if timetable.runs_early() { due + gap } else { due };
         assert_eq!(moved, kept.max(back + to_notice), "{case}");
         let mended = after(back, since);

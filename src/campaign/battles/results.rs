@@ -3,7 +3,7 @@
 use super::table::{Player, Who};
 use crate::campaign::Campaign;
 use crate::campaign::calendar::PATIENCE;
-use crate::campaign::request::{Answer, Refused, Score, refuse, say};
+use crate::campaign::request::{Answer, Refused, refuse, say};
 use crate::campaign::stored::progress::{Claim, Fixture};
 use crate::campaign::typed::one_of;
 use crate::engine::battle::{Margin, Verdict};
@@ -30,14 +30,14 @@ impl Campaign {
         }
     }
 
-    pub fn read_verdict(&self, battle: &BattleView, score: &Score) -> Result<Verdict, Refused> {
+    pub fn read_verdict(&self, battle: &BattleView, winner: &str, margin: Option<&String>) -> Result<Verdict, Refused> {
         let public = self.viewer(None);
         let sides = battle.sides.iter().map(|&side| (public.view.name(side), Some(side)));
         let listed = battle.sides.iter().map(|&side| public.voice().realm(side)).chain(["draw".into()]);
-        let winner = names::find(&score.winner, sides.chain([("draw", None)]));
+        let winner = names::find(winner, sides.chain([("draw", None)]));
         let winner = winner.map_err(|miss| present::miss(words::SIDE_CALLED, &miss, listed))?;
         let margins = Margin::ALL.map(|margin| (margin.id(), margin));
-        let margin = score.margin.as_ref().map(|typed| one_of("margin", typed, &margins)).transpose()?;
+        let margin = margin.map(|typed| one_of("margin", typed, &margins)).transpose()?;
         // A side that repeats a report need not repeat its margin.
         let claimed =
             self.claim(battle.id).map(|claim| claim.verdict).filter(|it| margin.is_none() && it.winner() == winner);
@@ -45,13 +45,16 @@ impl Campaign {
         Ok(self.rules.book.verdict_in(&battle.scenario, claimed.unwrap_or(typed)))
     }
 
-    /// Someone who only commands beside a realm's own player cannot give that realm's battle away.
-    pub fn may_accept(&self, player: Player, verdict: Verdict) -> Result<(), Refused> {
+    /// Whether someone only commands beside a realm's own player, and so cannot give that realm's battle away.
+    pub fn only_helps(&self, player: Player) -> bool {
         let is_guest = matches!(player.who, Who::Realm(realm) if self.unsettled(player.battle).is_some_and(|battle| {
             battle.played_by(realm).is_none() && battle.is_on_the_map()
         }));
-        let owner = Player { who: Who::Realm(player.side), ..player };
-        if is_guest && verdict.winner() != Some(player.side) && self.table(player.battle).contains(&owner) {
+        is_guest && self.table(player.battle).contains(&Player { who: Who::Realm(player.side), ..player })
+    }
+
+    pub fn may_accept(&self, player: Player, verdict: Verdict) -> Result<(), Refused> {
+        if verdict.winner() != Some(player.side) && self.only_helps(player) {
             return refuse(BattleRefusal::OnlyItsOwnPlayer(self.realm_name(player.side)));
         }
         Ok(())
@@ -150,6 +153,8 @@ impl Campaign {
         if !is_agreed {
             return say(BattleNotice::YouConfirmed { result });
         }
+        // A side that gives in need not repeat the other's score.
+        let score = score.or(fixture.score_for(verdict));
         let story = self.story_button(self.state.turn);
         self.settle(id, verdict, score)?;
         let when = match self.phase() {

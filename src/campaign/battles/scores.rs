@@ -7,6 +7,7 @@ use crate::campaign::request::{Answer, Refused, Reply, Score, refuse};
 use crate::engine::battle::Verdict;
 use crate::engine::games::GameScore;
 use crate::engine::ids::RealmId;
+use crate::engine::names::fold;
 use crate::engine::view::BattleView;
 use crate::present::campaign::battles::BattleRefusal;
 use crate::present::campaign::games::scores as words;
@@ -21,7 +22,9 @@ impl Campaign {
         typed: &Score,
         typed_by: Option<RealmId>,
     ) -> Result<(Verdict, Option<GameScore>), Refused> {
-        let verdict = self.read_verdict(battle, typed)?;
+        let own =
+            typed_by.filter(|_| fold(&typed.winner) == "me").map(|side| self.viewer(None).view.name(side).to_owned());
+        let verdict = self.read_verdict(battle, own.as_ref().unwrap_or(&typed.winner), typed.margin.as_ref())?;
         let Some(text) = &typed.score else { return Ok((verdict, None)) };
         let (verdict, score) = self.scored(battle, verdict, typed.margin.is_some(), text, typed_by)?;
         Ok((verdict, Some(score)))

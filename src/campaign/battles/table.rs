@@ -212,7 +212,8 @@ impl Campaign {
         let (viewer, battle) = self.at_table(player).ok()?;
         let (arrangements, voice, id) = (self.arrangements(battle.id), viewer.voice(), battle.id);
         let (rivals, state) = (arrangements.rivals(voice, &battle, player.side), arrangements.state(voice));
-        let brief = viewer.screens().brief(&battle, &rivals, state, self.claim(id).is_some(), self.can_be_quick(id));
+        let brief =
+            viewer.screens().brief(&battle, &rivals, state, self.claim(id).is_some(), self.can_be_quick(player));
         Some(brief.named(brief_name(player)))
     }
 

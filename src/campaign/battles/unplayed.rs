@@ -13,7 +13,7 @@ use crate::engine::club::ClubInput;
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::state::Phase;
 use crate::engine::turn::Input;
-use crate::present::campaign::battles::BattleNotice;
+use crate::present::campaign::battles::{BattleNotice, BattleRefusal};
 use crate::present::campaign::teams::TeamRefusal;
 use crate::present::campaign::unplayed::{self as words, Alternative, Proposal, UnplayedNotice, UnplayedRefusal};
 use crate::present::message::{Message, UserId};
@@ -70,8 +70,8 @@ impl Campaign {
     }
 
     /// The sides may agree to settle a dispute with dice, but dice do not replace a report that stands.
-    pub fn can_be_quick(&self, id: BattleId) -> bool {
-        self.claim(id).is_none_or(|claim| claim.stands.is_none())
+    pub fn can_be_quick(&self, player: Player) -> bool {
+        self.claim(player.battle).is_none_or(|claim| claim.stands.is_none()) && !self.only_helps(player)
     }
 
     fn can_postpone(&self, player: Player) -> bool {
@@ -92,8 +92,8 @@ impl Campaign {
             (people, Alternative::Date),
             (self.can_postpone(player), Alternative::Postpone),
             (self.commands(player), Alternative::StandIn),
-            (self.can_be_quick(id), Alternative::Quick),
-            (people && self.can_forfeit(id), Alternative::NoShow),
+            (self.can_be_quick(player), Alternative::Quick),
+            (people && self.can_forfeit(id) && self.claim(id).is_none(), Alternative::NoShow),
             (self.can_concede(player), Alternative::Concede),
         ];
         let open = options.into_iter().filter_map(|(open, option)| open.then_some(option));
@@ -101,7 +101,9 @@ impl Campaign {
     }
 
     fn put_to_opponents(&mut self, player: Player, proposal: Proposal) -> Result<(), Refused> {
-        for other in self.opponents(player) {
+        let mut asked = self.opponents(player);
+        asked.retain(|&other| !matches!(proposal, Proposal::Quick) || self.can_be_quick(other));
+        for other in asked {
             let (viewer, battle) = self.at_table(other)?;
             let message = proposal.message(viewer.screens(), &battle, player.side);
             self.tell_player(other, message);
@@ -115,7 +117,7 @@ impl Campaign {
         let Some(fixture) = self.progress.fixtures.get(&id).filter(|_| self.is_open(id)) else { return Vec::new() };
         let open = [
             (self.can_forfeit(id) && fixture.claim.is_none()).then_some((Proposal::Forfeit, &fixture.came)),
-            self.can_be_quick(id).then_some((Proposal::Quick, &fixture.quick)),
+            self.can_be_quick(player).then_some((Proposal::Quick, &fixture.quick)),
             self.can_postpone(player).then_some((Proposal::Postpone, &fixture.postpone)),
             fixture.date.as_ref().map(|date| (Proposal::Date(date.at), &date.agreed)),
         ];
@@ -131,7 +133,9 @@ impl Campaign {
     pub fn ask_quick(&mut self, player: Player) -> Answer {
         self.in_play(player)?;
         let id = player.battle;
-        if !self.can_be_quick(id) {
+        if self.only_helps(player) {
+            return refuse(BattleRefusal::OnlyItsOwnPlayer(self.realm_name(player.side)));
+        } else if !self.can_be_quick(player) {
             return refuse(UnplayedRefusal::Reported);
         }
         let new = self.fixture(id).quick.insert(player.side);
@@ -199,6 +203,9 @@ impl Campaign {
     pub fn came(&mut self, player: Player) -> Answer {
         self.in_play(player)?;
         let (id, first) = (player.battle, self.fixture(player.battle).came.is_empty());
+        if first && self.claim(id).is_some() {
+            return refuse(UnplayedRefusal::Reported);
+        }
         if self.fixture(id).came.insert(player.side) && first && self.can_forfeit(id) {
             self.leave_time_to_answer();
             self.put_to_opponents(player, Proposal::Forfeit)?;

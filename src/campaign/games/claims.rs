@@ -157,9 +157,9 @@ impl Campaign {
     }
 
     /// Takes back one's own report. The other side's report stays, and so does a challenge that both agreed to.
-    pub(super) fn take_back_report(&mut self, realm: RealmId, serial: u32) -> Answer {
+    pub(super) fn take_back_report(&mut self, realm: RealmId, serial: u32, revision: u8) -> Answer {
         let (mut game, other) = self.pending_game(realm, serial)?;
-        game.take_back(realm).ok_or(SideGameRefusal::Changed)?;
+        game.take_back(realm).filter(|_| game.revision == revision).ok_or(SideGameRefusal::Changed)?;
         let (theirs_stays, revision) = (game.claim.is_some(), game.revision.saturating_add(1));
         match theirs_stays || game.accepted {
             true => self.setup.side_games.open.insert(serial, PendingGame { revision, ..game }),

@@ -130,9 +130,16 @@ impl Campaign {
 
     pub(super) fn post_due_events(&mut self) -> Result<(), Refused> {
         let turn = if self.setup.status == Status::Running { self.state.turn } else { 0 };
-        // The campaign may have been shortened since an event was planned.
-        let is_last = turn > 0 && self.rules.is_last_turn(turn);
-        let due: Vec<_> = self.setup.events.extract_if(.., |event| event.turn <= turn || is_last).collect();
+        self.post_events_up_to(turn)
+    }
+
+    /// Events whose turns have been cut from the campaign wait until the last moment, since those may be put back.
+    pub(super) fn post_events_past_the_end(&mut self) -> Result<(), Refused> {
+        if self.setup.variant.last_turn == Some(self.state.turn) { self.post_events_up_to(u32::MAX) } else { Ok(()) }
+    }
+
+    fn post_events_up_to(&mut self, turn: u32) -> Result<(), Refused> {
+        let due: Vec<_> = self.setup.events.extract_if(.., |event| event.turn <= turn).collect();
         due.iter().try_for_each(|event| self.post_event(event, None))
     }
 

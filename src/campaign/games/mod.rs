@@ -48,7 +48,7 @@ impl Campaign {
             GamesAction::Dice(against, place) => self.dice_against_computer(self.player(user)?, against, place),
             GamesAction::Log(against, place, result) => self.log_by_taps(self.player(user)?, against, place, result),
             GamesAction::Accept(serial) => self.accept_challenge(self.player(user)?, serial),
-            GamesAction::TakeBack(serial) => self.take_back_report(self.player(user)?, serial),
+            GamesAction::TakeBack(serial, revision) => self.take_back_report(self.player(user)?, serial, revision),
             GamesAction::CallOff(serial) => self.call_off(self.player(user)?, serial),
             GamesAction::Result(serial, result) => self.report_challenge(self.player(user)?, serial, result),
             GamesAction::AddScore(serial) => self.score_pending_game(self.player(user)?, serial, input),

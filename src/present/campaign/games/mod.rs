@@ -44,7 +44,7 @@ pub enum GamesAction {
     Events,
     /// A menu of the events that are planned.
     CancelEvent(u8),
-    TakeBack(u32),
+    TakeBack(u32, u8),
 }
 
 impl GamesAction {

@@ -393,7 +393,7 @@ impl ShownClaim {
         Message::new(stack(text)).buttons(score.into_iter().chain([button(
             heading,
             "Take it back",
-            GamesAction::TakeBack(serial),
+            GamesAction::TakeBack(serial, self.revision),
         )]))
     }
 
