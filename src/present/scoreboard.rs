@@ -31,7 +31,8 @@ impl Voice<'_> {
         let mut realms: Vec<_> = self.view.realm_ids().collect();
         realms.sort_by_key(|&realm| {
             let tie_break = self.view.games.tie_break(self.rules, &[realm]);
-            (self.view.realms[realm.index()].out, Reverse((self.known_score(realm), tie_break)))
+            let has_won = self.view.victory.as_ref().is_some_and(|victory| victory.winners.contains(&realm));
+            (self.view.realms[realm.index()].out, Reverse((self.known_score(realm), tie_break, has_won)))
         });
         realms
     }

@@ -119,6 +119,11 @@ impl Campaign {
         if let Some(serial) = serial.filter(|_| own.as_ref().is_some_and(|own| repeats(&own.report, &report))) {
             return Ok(self.paper(realm, serial).unwrap_or_default().into());
         }
+        // One for another place is most likely a second game, which must not wipe out a dispute over the first.
+        let is_elsewhere = |own: &GameClaim| own.report.place.zip(report.place).is_some_and(|(was, now)| was != now);
+        if own.iter().any(|own| own.standing == ClaimStanding::Disputed && is_elsewhere(own)) {
+            return refuse(SideGameRefusal::ResultOpen(self.realm_name(other)));
+        }
         let earlier = own.iter().map(|own| &own.report).chain(theirs.iter().flat_map(|theirs| &theirs.rival));
         let report = earlier.fold(report, completed);
         let was_disputed = game.disputed;
@@ -237,12 +242,21 @@ impl Campaign {
     }
 
     /// `result` is that of whoever challenged or first logged it. With none, the game is thrown out.
-    pub(super) fn rule_on_game(&mut self, user: UserId, serial: u32, result: Option<GameResult>) -> Answer {
+    pub(super) fn rule_on_game(
+        &mut self,
+        user: UserId,
+        serial: u32,
+        revision: u8,
+        result: Option<GameResult>,
+    ) -> Answer {
         self.running()?;
         let game = self.setup.side_games.open.get(&serial).cloned().ok_or(SideGameRefusal::Gone)?;
         let Some(claim) = game.claim.clone().filter(|_| self.may_rule_on(user, &game)) else {
             return refuse(SideGameRefusal::NotTheJudge);
         };
+        if game.revision != revision {
+            return Ok(self.game_ruling_request(serial).unwrap_or_default().under(words::CHANGED_SINCE).into());
+        }
         let sides = [game.by, game.against].map(|realm| self.realm_name(realm));
         let text = String::from(SideGameNotice::Ruled { who: user, sides, counts: result.is_some() });
         self.notice(&text);

@@ -54,7 +54,7 @@ impl Campaign {
             GamesAction::AddScore(serial) => self.score_pending_game(self.player(user)?, serial, input),
             GamesAction::Confirm(serial, revision) => self.confirm_game(self.player(user)?, serial, revision),
             GamesAction::Dispute(serial, revision) => self.dispute_game(self.player(user)?, serial, revision),
-            GamesAction::Rule(serial, result) => self.rule_on_game(user, serial, result),
+            GamesAction::Rule(serial, revision, result) => self.rule_on_game(user, serial, revision, result),
             GamesAction::ScoreBattle(battle) => self.score_battle(self.place(user, battle)?, input),
             GamesAction::ConfirmBattle(battle, revision) => self.confirm_scored(self.place(user, battle)?, revision),
             GamesAction::Spreadsheets => self.spreadsheets(),

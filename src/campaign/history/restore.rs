@@ -9,6 +9,7 @@ use crate::campaign::battles::table::Who;
 use crate::campaign::request::{Refused, refuse};
 use crate::campaign::stored::progress::{Fixture, Progress};
 use crate::campaign::stored::rows::Drafts;
+use crate::engine::club::Club;
 use crate::engine::ids::BattleId;
 use crate::engine::rulebook::Variant;
 use crate::engine::state::{Phase, State};
@@ -22,6 +23,18 @@ pub(super) fn is_unsettled(state: &State, id: BattleId) -> bool {
 }
 
 impl Campaign {
+    /// An earlier turn's battles keep the settings that they were fought under. The last turn never goes back, and nor
+    /// does anything about scores and side games, since those are settled for the whole season.
+    fn for_past_battles(&self, then: Variant) -> Variant {
+        let (chosen, usual) = (&self.setup.variant, &self.rules.book.club);
+        let club =
+            chosen.club.as_ref().map(|&Club { league, scores, side_games, margins, tie_break, team_score, .. }| {
+                let then = then.club.as_ref().unwrap_or(usual).clone();
+                Club { league, scores, side_games, margins, tie_break, team_score, ..then }
+            });
+        Variant { last_turn: chosen.last_turn, club: club.or(then.club.clone()), ..then }
+    }
+
     /// Puts back a state, with the progress that it had and the orders that were saved from its turn on.
     ///
     /// `Progress` is taken apart with no `..`, so that a new field does not compile until it has a policy here.
@@ -51,10 +64,8 @@ impl Campaign {
             deadlines.reopen(timetable, state.phase(), self.now);
         }
 
-        // An earlier turn's battles keep the settings that they were fought under. The last turn never goes back.
-        let chosen = self.setup.variant.clone();
         let is_past = !in_orders && state.turn < old.turn;
-        let variant = if is_past { Variant { last_turn: chosen.last_turn, ..variant } } else { chosen };
+        let variant = if is_past { self.for_past_battles(variant) } else { self.setup.variant.clone() };
 
         // A battle that was never settled keeps all that has been said of it. One that opens again starts afresh.
         let mut fixtures = fixtures;

@@ -369,9 +369,9 @@ impl Club {
                 assert!(ruled.as_ref().err().is_none_or(|why| why.contains("opens again")), "{:?}", ruled.err());
             }
             let reported = self.now.record().setup.side_games.open.iter().filter(|(_, game)| game.needs_ruling());
-            for serial in Vec::from_iter(reported.map(|(&serial, _)| serial)) {
+            for (serial, revision) in Vec::from_iter(reported.map(|(&serial, game)| (serial, game.revision))) {
                 for organiser in [UMPIRE, FIRST] {
-                    self.press("ruling", organiser, GamesAction::Rule(serial, None).into()).await.ok();
+                    self.press("ruling", organiser, GamesAction::Rule(serial, revision, None).into()).await.ok();
                 }
             }
             if self.now.is_over() {

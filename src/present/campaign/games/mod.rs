@@ -35,7 +35,7 @@ pub enum GamesAction {
     Confirm(u32, u8),
     Dispute(u32, u8),
     /// For whoever challenged or first logged it. With none, the game is thrown out.
-    Rule(u32, Option<GameResult>),
+    Rule(u32, u8, Option<GameResult>),
     /// Adds a score to one's report of a scheduled battle.
     ScoreBattle(BattleId),
     /// Confirms a report that has a score, by its revision.

@@ -308,6 +308,9 @@ pub fn not_the_battle(battle: BattleId) -> String {
     format!("⚠️ This is a side game, and not battle {}. To report that one, use its brief in `/battle list`.", battle.0)
 }
 
+pub const CHANGED_SINCE: &str =
+    "The report has changed since that message, so I have not ruled. This is how it stands.";
+
 /// What a reported game waits for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Awaits {
@@ -417,8 +420,9 @@ impl ShownClaim {
             ("A draw".into(), Some(GameResult::Drew)),
             ("Throw it out".into(), None),
         ];
-        Message::new(text)
-            .buttons(rulings.map(|(label, it)| button(heading, &label, GamesAction::Rule(self.serial, it))))
+        Message::new(text).buttons(
+            rulings.map(|(label, it)| button(heading, &label, GamesAction::Rule(self.serial, self.revision, it))),
+        )
     }
 }
 
