@@ -66,7 +66,7 @@ pub enum Negotiation {
     InPost(u32),
     /// It can be accepted until this turn ends.
     Open(u32),
-    /// It begins when a turn opens, and any siege between the two is over.
+    /// It begins when a turn opens, and any battle or siege between the two is over.
     Agreed,
 }
 

@@ -1,5 +1,7 @@
 //! `/gm rules`: a club's own rulebook, in the lobby or while orders are open.
 
+use serde_json::Value;
+
 use crate::campaign::Campaign;
 use crate::campaign::history::rehearsal;
 use crate::campaign::request::{Answer, Upload, refuse, say};
@@ -23,10 +25,21 @@ pub fn read(text: &str) -> Result<Rulebook, String> {
 /// The club's settings from `/gm set`, but for those that its file now changes.
 fn overrule(set: Club, old: &Club, new: &Club) -> Club {
     let [mut merged, old, new] = [&set, old, new].map(|club| serde_json::to_value(club).unwrap_or_default());
-    for (key, value) in new.as_object().into_iter().flatten().filter(|&(key, value)| old[key] != *value) {
-        merged[key] = value.clone();
-    }
+    take_changes(&mut merged, &old, &new);
     serde_json::from_value(merged).unwrap_or(set)
+}
+
+/// A table changes only in those of its keys that differ.
+fn take_changes(merged: &mut Value, old: &Value, new: &Value) {
+    match (merged, old, new) {
+        (Value::Object(merged), Value::Object(old), Value::Object(new)) => {
+            merged.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
+            for (key, value) in new.iter().filter(|&(key, value)| old.get(key) != Some(value)) {
+                take_changes(merged.entry(key).or_insert(Value::Null), old.get(key).unwrap_or(&Value::Null), value);
+            }
+        }
+        (merged, _, new) => *merged = new.clone(),
+    }
 }
 
 impl Campaign {

@@ -151,8 +151,11 @@ impl Voice<'_> {
             }
             DealFact::Lapsed(deal) => format!("The offer from {} has lapsed.", partner(deal)),
             DealFact::Agreed { deal, siege } => {
-                let when =
-                    if *siege { "when a turn opens with no siege between you" } else { "as the next turn opens" };
+                let when = if *siege {
+                    "when a turn opens with no battle or siege between you"
+                } else {
+                    "as the next turn opens"
+                };
                 format!("🤝 You and {} have both agreed. The {} begins {when}.", partner(deal), self.kind(deal))
             }
             DealFact::Made(deal) => self.deal_made(deal),

@@ -51,7 +51,8 @@ impl Voice<'_> {
             ClubFact::NoSpoils => "Your raid found no open land next to your own to take.".into(),
             ClubFact::Arrived { realm, returning } => {
                 let how = if returning { "rises again" } else { "joins the campaign" };
-                format!("🌅 **{} {how}**. Nobody may enter its land for one turn.", self.realm(realm))
+                let truce = if self.rules.has_orders() { " Nobody may enter its land for one turn." } else { "" };
+                format!("🌅 **{} {how}**.{truce}", self.realm(realm))
             }
         }
     }

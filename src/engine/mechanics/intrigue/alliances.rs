@@ -208,7 +208,7 @@ fn accept(gm: &mut Gm, deal: &Deal) -> Result<(), Refusal> {
 fn agree(gm: &mut Gm, deal: &Deal) {
     let (same, proposals) = (deal.as_offered_by(deal.to), &mut gm.state.mechanics.deals.proposals);
     proposals.retain(|it| it.progress == Negotiation::Agreed || (it.deal != *deal && it.deal != same));
-    let siege = awaits_end_of_siege(gm, deal);
+    let siege = awaits_end_of_fighting(gm, deal);
     if gm.state.stage == Stage::Orders && !siege {
         return begin(gm, deal.clone());
     }
@@ -264,7 +264,7 @@ fn expire(gm: &mut Gm) {
 }
 
 fn begin_agreed(gm: &mut Gm) {
-    let ready = |gm: &Gm, it: &Proposal| it.progress == Negotiation::Agreed && !awaits_end_of_siege(gm, &it.deal);
+    let ready = |gm: &Gm, it: &Proposal| it.progress == Negotiation::Agreed && !awaits_end_of_fighting(gm, &it.deal);
     while let Some(at) = gm.state.mechanics.deals.proposals.iter().position(|it| ready(gm, it)) {
         let Proposal { deal, .. } = gm.state.mechanics.deals.proposals.remove(at);
         begin(gm, deal);
@@ -295,12 +295,15 @@ fn tell_all(gm: &mut Gm, deal: &Deal, fact: DealFact) {
     }
 }
 
-/// Peace does not begin while one realm besieges the other, so that no battle is ever between realms at peace.
-fn awaits_end_of_siege(gm: &Gm, deal: &Deal) -> bool {
-    let world = &gm.state.world;
-    deal.makes_peace()
-        && !gm.rules.mechanics.shared_ground()
-        && (besieges(world, deal.from, deal.to) || besieges(world, deal.to, deal.from))
+/// Peace does not begin while one realm besieges the other or a battle between them waits, so that no battle is ever
+/// between realms at peace.
+fn awaits_end_of_fighting(gm: &Gm, deal: &Deal) -> bool {
+    let (world, pair) = (&gm.state.world, [deal.from, deal.to]);
+    let mut waiting = gm.state.waiting_battles().filter(|battle| battle.is_on_the_map());
+    let has_battle =
+        waiting.any(|battle| pair.iter().all(|&realm| battle.sides.iter().any(|side| side.realm == realm)));
+    let has_siege = besieges(world, deal.from, deal.to) || besieges(world, deal.to, deal.from);
+    deal.makes_peace() && (has_battle || (has_siege && !gm.rules.mechanics.shared_ground()))
 }
 
 fn besieges(world: &World, attacker: RealmId, victim: RealmId) -> bool {
