@@ -91,6 +91,7 @@ impl Campaign {
         }
         messages.extend(view.decisions.iter().map(|decision| screens.question(decision)));
         messages.extend(self.places(realm).into_iter().flat_map(|player| self.papers(player)));
+        messages.extend(self.waiting_reports(realm));
         messages.extend(self.side_game_papers(realm));
         messages.extend(self.offers_to(realm, None).into_iter().filter(|_| playing));
         messages

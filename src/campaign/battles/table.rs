@@ -204,7 +204,8 @@ impl Campaign {
         let side_games = self.list_side_games(user);
         let list =
             (side_games.is_empty() || !viewer.view.battles.is_empty() || self.rules.has_orders()).then_some(list);
-        let messages = list.into_iter().chain(self.team_battles(user)).chain(self.rulings_owed(user));
+        let reports = self.setup.realm_of(user).into_iter().flat_map(|realm| self.waiting_reports(realm));
+        let messages = list.into_iter().chain(reports).chain(self.team_battles(user)).chain(self.rulings_owed(user));
         Ok(Reply::Private(messages.chain(side_games).collect()))
     }
 
@@ -230,6 +231,12 @@ impl Campaign {
     /// A battle's brief, and any report or proposal that awaits the player.
     pub fn papers(&self, player: Player) -> Vec<Message> {
         self.brief(player).into_iter().chain(self.confirmation(player)).chain(self.proposals(player)).collect()
+    }
+
+    /// The reports that a realm has yet to answer, of its battles that wait for a later round.
+    pub fn waiting_reports(&self, realm: RealmId) -> Vec<Message> {
+        let tables = self.state.waiting_battles().flat_map(|battle| self.table(battle.id));
+        tables.filter(|player| player.who == Who::Realm(realm)).filter_map(|player| self.confirmation(player)).collect()
     }
 
     pub fn show_brief(&self, player: Player) -> Answer {

@@ -124,6 +124,10 @@ impl Campaign {
             self.close_as_moved(user);
             return say(ClosingNotice::ClosedUnseen(self.name()));
         }
+        // A correction may have stopped at a question. What was done after it must be done again before the count.
+        while self.phase() == Phase::Decisions && self.progress.replays.iter().any(|it| it.turn > self.state.turn) {
+            self.close_phase()?;
+        }
         self.may_close(user, self.state.open_battles().chain(self.state.waiting_battles()))?;
         if self.disputes().into_iter().any(|id| self.unsettled(id).is_some()) {
             return refuse(ClosingRefusal::AwaitsRuling(self.disputes()));

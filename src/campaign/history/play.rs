@@ -265,6 +265,9 @@ impl Campaign {
         let (state, timetable, progress) = (&self.state, &self.setup.timetable, &mut self.progress);
         if state.turn != old.turn {
             progress.deadlines.open_turn(timetable, self.now);
+            if let Some((_, due)) = progress.promised.take_if(|&mut (turn, _)| turn <= state.turn) {
+                progress.deadlines.put_off(Phase::Orders, due);
+            }
             self.drafts = self.later_drafts.remove(&state.turn).unwrap_or_default();
         }
         if asks_anew(&old, state) {

@@ -52,6 +52,7 @@ impl Campaign {
             news,
             goals,
             replays,
+            promised,
         } = then;
         let (old, now) = (std::mem::replace(&mut self.state, state), std::mem::take(&mut self.progress));
         let (state, timetable) = (&self.state, &self.setup.timetable);
@@ -98,6 +99,7 @@ impl Campaign {
             news,
             goals,
             replays,
+            promised,
         };
         self.reread_rules();
         if self.progress.known_owners.len() != self.rules.map.territories.len() {

@@ -45,6 +45,8 @@ pub struct Progress {
     pub goals: Vec<Goal>,
     /// What people did after a step that was corrected, waiting for its moment to be done again.
     pub replays: Vec<Replay>,
+    /// The turn that a correction went back from, and when its orders were due. They are due no sooner once it reopens.
+    pub promised: Option<(u32, Time)>,
 }
 
 /// Marks a step that an organiser can go back to the start of.
