@@ -1,7 +1,7 @@
 //! Keyed dice: each roll is a function of the campaign's secret and of what the roll is for, so neither the order of
 //! play nor a restart changes it. docs/dice.md states the method; changing it would break `verify` for old exports.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use rand_chacha::ChaCha8Rng;
@@ -193,7 +193,8 @@ impl Secret {
 
 impl Dice for Secret {
     fn faces(&self, key: &Key, throw: Throw) -> Vec<u64> {
-        let label = format!("roll|{}|{}|{}|{}", key.turn, key.purpose, key.subject, key.count);
+        let mut label = String::with_capacity(64);
+        let _ = write!(label, "roll|{}|{}|{}|{}", key.turn, key.purpose, key.subject, key.count);
         let mut stream = ChaCha8Rng::from_seed(self.derive(&label).0);
         // Draws past the last whole multiple of the sides are thrown away, so that no face is favoured.
         let fair = u64::MAX - u64::MAX % throw.sides;

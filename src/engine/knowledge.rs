@@ -72,6 +72,10 @@ fn bit(realm: RealmId) -> u64 {
 
 /// A realm, and those that share their maps with it.
 fn informants(world: &World, realm: RealmId) -> u64 {
+    let is_alone = world.deals.is_empty() && world.realms.iter().all(|it| it.team.is_none() && it.allies.is_empty());
+    if is_alone {
+        return bit(realm);
+    }
     world.realm_ids().filter(|&other| world.grants(other, realm, Bond::Sight)).map(bit).sum()
 }
 
@@ -126,7 +130,9 @@ pub(super) fn glimpse(state: &mut State, realm: RealmId, at: TerritoryId) {
 }
 
 fn traces(state: &State) -> Vec<(ForceId, Trace)> {
-    state.world.forces.values().filter_map(|force| Some((force.id, Trace::of(force, state.turn)?))).collect()
+    let mut traces = Vec::with_capacity(state.world.forces.len());
+    traces.extend(state.world.forces.values().filter_map(|force| Some((force.id, Trace::of(force, state.turn)?))));
+    traces
 }
 
 fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trace)]) {
@@ -140,6 +146,9 @@ fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trac
     if fresh.0.iter().fold(false, |any, is_fresh| any | is_fresh) {
         knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
     }
-    knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);
+    // A force that is still in sight keeps its entry, which is quicker than making it again.
+    let now = |id: &ForceId| traces.binary_search_by_key(id, |it| it.0).ok().map(|index| traces[index].1);
+    let is_in_sight = |id: &ForceId| now(id).is_some_and(|trace| seen.contains(trace.at));
+    knowledge.forces.retain(|id, trace| (!seen.contains(trace.at) || is_in_sight(id)) && !world[id.realm].out);
     knowledge.forces.extend(traces.iter().copied().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm));
 }

@@ -1,6 +1,7 @@
 //! Everything that a campaign must remember between steps.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -163,7 +164,9 @@ pub enum Phase {
 
 impl Counters {
     pub fn next_roll(&mut self, purpose: &str, subject: Subject) -> u32 {
-        let count = self.rolls.entry(format!("{purpose}|{subject}")).or_default();
+        let mut key = String::with_capacity(32);
+        let _ = write!(key, "{purpose}|{subject}");
+        let count = self.rolls.entry(key).or_default();
         *count += 1;
         *count - 1
     }

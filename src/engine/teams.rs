@@ -86,6 +86,9 @@ fn fill(chosen: &[Option<Colour>]) -> Vec<Colour> {
 
 /// A team that is named after a colour has it, unless an earlier team is too.
 pub fn team_colours(teams: &[String]) -> Vec<Colour> {
+    if teams.is_empty() {
+        return Vec::new();
+    }
     let mut taken = BTreeSet::new();
     let named = |name: &String| {
         let is_called =

@@ -282,6 +282,11 @@ impl World {
         self.lands().filter(move |(_, land)| land.owner == Some(realm))
     }
 
+    /// Quicker than sifting a realm's lands, since settlements are few.
+    pub fn settlements_of(&self, realm: RealmId) -> impl Iterator<Item = (TerritoryId, &Land)> {
+        self.lands().filter(move |(_, land)| land.settlement.is_some() & (land.owner == Some(realm)))
+    }
+
     pub fn forces_of(&self, realm: RealmId) -> impl Iterator<Item = &Force> {
         let first = ForceId { realm, kind: ForceKind::Banner, number: 0 };
         self.forces.range(first..).map(|(_, force)| force).take_while(move |force| force.id.realm == realm)

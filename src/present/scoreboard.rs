@@ -44,7 +44,8 @@ impl Voice<'_> {
             (0..self.view.teams.len() as u8).map(TeamId).filter(|&it| !members(it).is_empty()).collect();
         teams.sort_by_key(|&team| {
             let out = members(team).iter().all(|realm| self.view.realms[realm.index()].out);
-            (out, Reverse((self.known_team_score(team), self.view.games.tie_break(self.rules, members(team)))))
+            let has_won = self.view.victory.iter().flat_map(|it| &it.winners).any(|it| members(team).contains(it));
+            (out, Reverse((self.known_team_score(team), self.view.games.tie_break(self.rules, members(team)), has_won)))
         });
         teams
     }

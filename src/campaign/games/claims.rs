@@ -141,7 +141,9 @@ impl Campaign {
         if game.revision >= MOST_REVISIONS {
             return refuse(SideGameRefusal::ChangedTooOften);
         }
-        let (replaces, rival) = (own.is_some() || theirs.is_some(), theirs.map(|claim| claim.report));
+        // One that only adds to the last is no replacement, and the other side's report is kept.
+        let replaces = own.is_some_and(|own| !repeats(&report, &own.report));
+        let rival = theirs.map(|claim| claim.report);
         let report = rival.iter().fold(report, completed);
         let report = Report { place: report.place.or(game.place), challenge: game.accepted, ..report };
         let until = self.setup.timetable.time(self.now) + PATIENCE;

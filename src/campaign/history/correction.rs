@@ -13,6 +13,7 @@ use crate::engine::view::View;
 use crate::present::campaign::battles::{BattleNotice, BattleRefusal, Ruling};
 use crate::present::campaign::history::{HistoryNotice, HistoryRefusal};
 use crate::present::message::UserId;
+use crate::present::text::stack;
 
 impl Campaign {
     pub fn correct(&mut self, user: UserId, id: BattleId, score: &Score, archive: &Archive) -> Answer {
@@ -47,8 +48,10 @@ impl Campaign {
         }
         // A battle that arose from this one may not arise again.
         self.may_undo(user, &past[start..], |id| !past[start].before.has_numbered(id))?;
+        let turn = self.state.turn;
         self.play_again(user, &past[start..], archive, BattleNotice::Corrected(ruling.clone()))?;
-        say(BattleNotice::YouRuled(ruling))
+        let waits = (self.state.turn < turn).then(|| String::from(HistoryNotice::TurnWaits(turn)));
+        say(stack([BattleNotice::YouRuled(ruling).into(), waits.unwrap_or_default()]))
     }
 
     pub(super) fn play_again(

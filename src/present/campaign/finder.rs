@@ -16,7 +16,9 @@ impl From<FinderRefusal> for String {
             FinderRefusal::NoLongerYours => "That campaign is no longer one of yours. Use `/campaign switch`.".into(),
             FinderRefusal::NoneInServer => "This server has no campaign yet. Open one with `/campaign create`.".into(),
             FinderRefusal::NoneOfYours => {
-                "You are in no campaign yet. In your club's server, use `/campaign join` or `/campaign create`.".into()
+                "You are in no campaign yet. In your club's server, use `/campaign join` or `/campaign create`. \
+                 If you stand in for someone, `/battle list` there has your battle."
+                    .into()
             }
         }
     }

@@ -135,6 +135,8 @@ pub enum HistoryNotice {
     ButtonsRetiredByRewind,
     ButtonsRetiredByCorrection,
     OrdersStillSaved(u32),
+    /// A correction has stopped short of this turn.
+    TurnWaits(u32),
     NoLongerApplies(String),
     AnswerLost,
     /// With the force's name.
@@ -156,6 +158,10 @@ impl From<HistoryNotice> for String {
                 stack(["rewound the campaign, undoing:".into(), bullets(deeds), NO_FORGETTING.into(), deadline])
             }
             HistoryNotice::YouRewound { deadline } => format!("Rewound.\n{deadline}"),
+            HistoryNotice::TurnWaits(turn) => format!(
+                "That leaves players something to settle first. Turn {turn} then opens again, with its orders, side \
+                 games and awards. `/gm resolve` settles it now."
+            ),
             HistoryNotice::ButtonsRetiredByRewind => {
                 "⏪ The organiser rewound the campaign. Older buttons no longer work.".into()
             }

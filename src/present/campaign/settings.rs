@@ -17,7 +17,7 @@ impl From<SettingRefusal> for String {
     fn from(refusal: SettingRefusal) -> Self {
         match refusal {
             SettingRefusal::TurnPassed(now) => {
-                format!("This is turn {now} already. Give {now} or more, or 0 for no last turn.")
+                format!("Turn {now} has opened already. Give {now} or more, or 0 for no last turn.")
             }
             SettingRefusal::EndNeedsSchedule => {
                 "A campaign with no schedule cannot end on a date. Set `turns` instead.".into()

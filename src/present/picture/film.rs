@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use resvg::tiny_skia::{IntSize, Pixmap};
 
 use super::scene::Scene;
 use super::{paint, photo};
@@ -19,13 +20,17 @@ const AT_THE_END: u16 = 400;
 pub fn film(map: &Map, scenes: &[Scene], most_bytes: usize) -> Result<Vec<u8>> {
     let (last, earlier) = scenes.split_last().context("there is nothing to show")?;
     let all = &last.realms;
-    let picture = |scene: &Scene| {
-        // A realm that joined late is listed from the start, so that the frames are of one size.
+    let painted = |scene: &Scene| {
+        // A realm that joined late is listed from the start, so that the legend changes little.
         let realms = scene.realms.iter().chain(all.iter().skip(scene.realms.len())).cloned().collect();
-        photo::shrink(&paint(map, &Scene { realms, ..scene.clone() }, false)?, ACROSS)
+        paint(map, &Scene { realms, ..scene.clone() }, false)
     };
+    let (first, last) = (painted(&scenes[0])?, painted(last)?);
+    let height = first.height().max(last.height());
+    let fitted = |picture| photo::shrink(&with_height(picture, height)?, ACROSS);
+    let picture = |scene| fitted(painted(scene)?);
     // The last picture has the most of the realms' colours, and the first has any that have fallen.
-    let (first, last) = (picture(&scenes[0])?, picture(last)?);
+    let (first, last) = (fitted(first)?, fitted(last)?);
     let palette = NeuQuant::new(20, UNCHANGED.into(), &[first.data(), last.data()].concat());
     let mut known = vec![UNCHANGED; 1 << 18];
     let mut indexed = |pixels: &[u8]| -> Vec<u8> {
@@ -50,6 +55,17 @@ pub fn film(map: &Map, scenes: &[Scene], most_bytes: usize) -> Result<Vec<u8>> {
         ensure!(frames.len() > 1, "one frame is over {most_bytes} bytes");
         frames = frames.into_iter().rev().step_by(2).rev().collect();
     }
+}
+
+/// A change of team can change the legend's height. Its foot is plain, so that is what is drawn out or cut.
+fn with_height(picture: Pixmap, height: u32) -> Result<Pixmap> {
+    let (size, row) = (IntSize::from_wh(picture.width(), height), 4 * picture.width() as usize);
+    let mut pixels = picture.take();
+    while pixels.len() < row * height as usize {
+        pixels.extend_from_within(pixels.len() - row..);
+    }
+    pixels.truncate(row * height as usize);
+    size.and_then(|size| Pixmap::from_vec(pixels, size)).context("the picture has no area")
 }
 
 fn encode(frames: &[Vec<u8>], [width, height]: [u16; 2], palette: &[u8]) -> Result<Vec<u8>> {

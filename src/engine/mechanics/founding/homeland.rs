@@ -41,7 +41,7 @@ pub fn charted(territory: &Territory) -> Option<Settlement> {
 impl SettlementTables {
     /// On a club's map that names any settlement, none is rolled for.
     pub fn of(&self, map: &Map, at: TerritoryId) -> Option<&str> {
-        let named = map.territories.iter().any(|territory| charted(territory).is_some());
+        let named = map.territories.iter().any(|it| !it.traits.is_empty() && charted(it).is_some());
         self.0.get(&map[at].terrain).map(String::as_str).filter(|_| !named)
     }
 

@@ -388,7 +388,11 @@ impl ShownClaim {
         }
         let other = voice.realms(self.game.players().filter(|&realm| realm != reader));
         let placeless = self.game.place.is_none() && voice.rules.club.side_games.place != PlaceRule::None;
-        let hint = if placeless { "-# It names no place. To add one, log it again with `place`." } else { "" };
+        let hint = if placeless {
+            "-# It names no place. To add one, report it again with `/battle log` and `place`."
+        } else {
+            ""
+        };
         let text =
             [format!("⚔️ You reported: {account}."), format!("Once {other} confirms, {effect}"), wait, hint.into()];
         let score =

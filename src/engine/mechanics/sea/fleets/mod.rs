@@ -111,7 +111,7 @@ fn navigable(terrain: Terrain) -> bool {
 
 /// A realm's unrazed cities on the coast.
 pub fn harbours(map: &Map, world: &World, realm: RealmId) -> Vec<TerritoryId> {
-    let cities = world.lands_of(realm).filter(|(_, land)| land.has_city()).map(|(at, _)| at);
+    let cities = world.settlements_of(realm).filter(|(_, land)| land.has_city()).map(|(at, _)| at);
     cities.filter(|&at| map[at].terrain == Terrain::Coast).collect()
 }
 
