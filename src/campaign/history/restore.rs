@@ -65,7 +65,7 @@ impl Campaign {
             deadlines.reopen(timetable, state.phase(), self.now);
         }
 
-        let is_past = !in_orders && state.turn < old.turn;
+        let is_past = !in_orders && state.turn < old.turn.max(reached);
         let variant = if is_past { self.for_past_battles(variant) } else { self.setup.variant.clone() };
 
         // A battle that was never settled keeps all that has been said of it. One that opens again starts afresh.
