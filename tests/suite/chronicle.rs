@@ -98,3 +98,11 @@ fn a_campaign_of_any_length_fits_in_a_message_and_says_what_is_thinned() {
         assert!(page.contains(said) && page.contains(&format!("id=\"zoom-{turns}\"")), "{turns}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_film_is_made_after_a_change_of_team() {
+    let folder = tempfile::tempdir().unwrap();
+    play_file("teams/film-after-a-change-of-team.play", Some(folder.path())).await;
+    let film = sent(folder.path(), "campaign.gif").remove(0);
+    assert!(gif::Decoder::new(&film[..]).unwrap().into_iter().map(Result::unwrap).count() > 1);
+}

@@ -24,7 +24,7 @@ const PRIVATE: [&str; 7] = [LETTER, "1st Banner", "2nd Banner", "1st Fleet", "Yo
 const NONSENSE: [&str; 6] = [
     "/orders move force:the big one to:north",
     "/orders write text:attack!!; ; 9 move 9",
-    "/battle report battle:-1 winner:me",
+    "/battle report battle:-1 winner:zzz",
     "/diplomacy ally with:**@everyone**",
     "/roll table:99999999999d0",
     "/log turn:-7",
