@@ -151,7 +151,6 @@ impl Campaign {
     /// As a phase closes: computer rulers with no orders to give play each other, and on the last turn every result
     /// that silence would confirm stands. An organiser's own does not, since they can bring the deadline forward.
     pub fn finish_side_games(&mut self) -> Result<(), Refused> {
-        self.post_events_past_the_end()?;
         let mut computers = self.state.world.living();
         computers.retain(|&realm| {
             self.is_computer(realm) && self.rules.club.side_games.are_on() && !self.rules.has_orders()

@@ -134,7 +134,7 @@ impl Campaign {
     }
 
     /// Events whose turns have been cut from the campaign wait until the last moment, since those may be put back.
-    pub(super) fn post_events_past_the_end(&mut self) -> Result<(), Refused> {
+    pub(in crate::campaign) fn post_events_past_the_end(&mut self) -> Result<(), Refused> {
         if self.setup.variant.last_turn == Some(self.state.turn) { self.post_events_up_to(u32::MAX) } else { Ok(()) }
     }
 

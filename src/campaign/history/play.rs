@@ -70,6 +70,10 @@ impl Campaign {
     /// With `hurry`, the rest of the turn is played out too, and nobody is sent a brief or a question.
     pub fn close_phase_then(&mut self, hurry: bool) -> Result<(), Refused> {
         self.bring_forward_replays()?;
+        // Ending the campaign by hand gives no award that was planned for a later turn.
+        if !hurry {
+            self.post_events_past_the_end()?;
+        }
         self.finish_side_games()?;
         let closed: Vec<_> = self.state.open_battles().map(|battle| battle.id).collect();
         let inputs = match self.phase() {
