@@ -8,15 +8,20 @@ use serde::{Deserialize, Serialize};
 use super::deals::Bond;
 use super::ids::{ForceId, MOST_REALMS, RealmId, TerritoryId};
 use super::rulebook::{Fog, Rules};
+use super::sorted_map::{self, SortedMap};
 use super::state::State;
 use super::world::{Force, Land, Place, World};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Knowledge {
     /// Each territory as it was last seen, and on which turn.
-    pub lands: BTreeMap<TerritoryId, (u32, Land)>,
+    #[serde(with = "sorted_map")]
+    #[schemars(with = "BTreeMap<TerritoryId, (u32, Land)>")]
+    pub lands: SortedMap<TerritoryId, (u32, Land)>,
     /// Each foreign force where it was last seen, until that place is seen again.
-    pub forces: BTreeMap<ForceId, Trace>,
+    #[serde(with = "sorted_map")]
+    #[schemars(with = "BTreeMap<ForceId, Trace>")]
+    pub forces: SortedMap<ForceId, Trace>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +58,10 @@ impl Seen {
 
     pub fn contains(&self, at: TerritoryId) -> bool {
         self.0[at.index()]
+    }
+
+    fn count(&self) -> usize {
+        self.0.iter().map(|&seen| usize::from(seen)).sum()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = TerritoryId> + '_ {
@@ -139,16 +148,17 @@ fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trac
     let (world, turn) = (&state.world, state.turn);
     let knowledge = &mut state.knowledge[realm.index()];
     // Most of what is in sight was seen before, and a walk through it is quicker than a search for each.
-    let mut fresh = Seen(seen.0.clone());
+    let mut known = 0;
     for (&at, memory) in knowledge.lands.iter_mut().filter(|(at, _)| seen.contains(**at)) {
-        (*memory, fresh.0[at.index()]) = ((turn, world[at]), false);
+        (*memory, known) = ((turn, world[at]), known + 1);
     }
-    if fresh.0.iter().fold(false, |any, is_fresh| any | is_fresh) {
-        knowledge.lands.extend(fresh.iter().map(|at| (at, (turn, world[at]))));
+    if known < seen.count() {
+        for at in seen.iter() {
+            knowledge.lands.entry(at).or_insert((turn, world[at]));
+        }
     }
-    // A force that is still in sight keeps its entry, which is quicker than making it again.
-    let now = |id: &ForceId| traces.binary_search_by_key(id, |it| it.0).ok().map(|index| traces[index].1);
-    let is_in_sight = |id: &ForceId| now(id).is_some_and(|trace| seen.contains(trace.at));
-    knowledge.forces.retain(|id, trace| (!seen.contains(trace.at) || is_in_sight(id)) && !world[id.realm].out);
-    knowledge.forces.extend(traces.iter().copied().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm));
+    knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);
+    for &(id, trace) in traces.iter().filter(|(id, trace)| seen.contains(trace.at) && id.realm != realm) {
+        knowledge.forces.insert(id, trace);
+    }
 }

@@ -41,6 +41,7 @@ pub mod quick;
 pub mod roster;
 pub mod rulebook;
 pub mod ruler;
+mod sorted_map;
 pub mod state;
 pub mod teams;
 pub mod turn;

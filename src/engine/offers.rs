@@ -159,16 +159,24 @@ impl Offer {
 
 /// Holding comes first. A scattered force has no orders.
 pub fn offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
+    let mut offers = unsifted_offers(rules, view, force);
+    offers.retain(|offer| !is_barred(view, force, offer.order));
+    offers
+}
+
+fn unsifted_offers(rules: &Rules, view: &View, force: &Force) -> Vec<Offer> {
     let mut offers = Vec::with_capacity(24);
     if force.at().is_some() {
         offers.push(Offer::new(Order::default(), Gist::Wait));
         rules.mechanics.each(|mechanic| mechanic.offer(rules, view, force, &mut offers));
-        let barred = |order: Order| {
-            force.id.is_banner() && order.to.into_iter().chain(order.path()).any(|at| view.is_closed(at))
-        };
-        offers.retain(|offer| offer.order == Order::default() || !(force.frozen || barred(offer.order)));
     }
     offers
+}
+
+/// A force that waits for a battle can only hold, and no banner enters a territory that is closed.
+fn is_barred(view: &View, force: &Force, order: Order) -> bool {
+    let is_closed = || order.to.into_iter().chain(order.path()).any(|at| view.is_closed(at));
+    order != Order::default() && (force.frozen || (force.id.is_banner() && is_closed()))
 }
 
 /// A plan is never a reason to refuse an order: if its question does not come up, it is not used.
@@ -176,7 +184,7 @@ pub fn allows(rules: &Rules, view: &View, force: &Force, order: Order) -> bool {
     let order = Order { plan: None, ..order };
     // Any force on the map may hold, so its other offers need not be listed.
     (order == Order::default() && force.at().is_some())
-        || offers(rules, view, force).iter().any(|offer| offer.order == order)
+        || (!is_barred(view, force, order) && unsifted_offers(rules, view, force).iter().any(|it| it.order == order))
 }
 
 /// One that has an amount is listed for a few, and may be given for any that draws no objection.

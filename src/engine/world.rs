@@ -12,6 +12,7 @@ use super::points::{Contribution, Points};
 use super::province::Province;
 use super::purse::Purse;
 use super::roster::{Absence, Unit};
+use super::sorted_map::{self, SortedMap};
 use super::teams::Colour;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +21,9 @@ pub struct World {
     pub began: usize,
     pub realms: Vec<Realm>,
     pub lands: Vec<Land>,
-    pub forces: BTreeMap<ForceId, Force>,
+    #[serde(with = "sorted_map")]
+    #[schemars(with = "BTreeMap<ForceId, Force>")]
+    pub forces: SortedMap<ForceId, Force>,
     /// Those in force.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deals: Vec<Deal>,
@@ -293,14 +296,10 @@ impl World {
     }
 
     /// Forces grouped by the territory that `place` gives them, leaving out those that it gives none.
-    pub fn grouped(&self, place: impl Fn(&Force) -> Option<TerritoryId>) -> BTreeMap<TerritoryId, Vec<ForceId>> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for force in self.forces.values() {
-            if let Some(at) = place(force) {
-                groups.entry(at).or_default().push(force.id);
-            }
-        }
-        groups
+    pub fn grouped(&self, place: impl Fn(&Force) -> Option<TerritoryId>) -> SortedMap<TerritoryId, Vec<ForceId>> {
+        let mut placed: Vec<_> = self.forces.values().filter_map(|force| Some((place(force)?, force.id))).collect();
+        placed.sort_unstable();
+        placed.chunk_by(|a, b| a.0 == b.0).map(|group| (group[0].0, group.iter().map(|it| it.1).collect())).collect()
     }
 
     pub fn banners_afield(&self, at: TerritoryId) -> Vec<ForceId> {
@@ -308,7 +307,7 @@ impl World {
     }
 
     /// The territories with a banner in them, in the field or behind walls.
-    pub fn garrisoned(&self) -> BTreeSet<TerritoryId> {
+    pub fn garrisoned(&self) -> Vec<TerritoryId> {
         let ashore = self.forces.values().filter(|force| force.id.is_banner() && force.carrier().is_none());
         ashore.filter_map(Force::at).collect()
     }

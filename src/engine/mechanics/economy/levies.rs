@@ -52,7 +52,7 @@ impl Mechanic for Levies {
                     own.retain(|&from, &mut banner| troops(gm.rules, &gm.state, from, banner).is_some());
                 }
                 gm.state.mechanics.levies = ledger;
-                gm.state.world.living().into_iter().for_each(|realm| assign_new(gm, realm));
+                assign_new(gm);
             }
             _ => {}
         }
@@ -117,13 +117,14 @@ fn assign(gm: &mut Gm, from: TerritoryId, force: ForceId) {
 }
 
 /// New troops join the weakest banner, the largest contingent first.
-fn assign_new(gm: &mut Gm, realm: RealmId) {
-    let serving = gm.state.mechanics.levies.get(&realm);
-    let levied = gm.state.world.lands_of(realm).filter_map(|(at, _)| Some((levy(gm.rules, &gm.state, at)?, at)));
-    let idle = levied.filter(|(_, at)| serving.is_none_or(|it| !it.contains_key(at)));
-    let mut idle: Vec<_> = idle.map(|(levy, at)| (Reverse(levy.points), at)).collect();
+fn assign_new(gm: &mut Gm) {
+    let (world, ledger) = (&gm.state.world, &gm.state.mechanics.levies);
+    let owned = world.lands().filter_map(|(at, land)| Some((land.owner.filter(|&owner| !world[owner].out)?, at)));
+    let levied = owned.filter_map(|(realm, at)| Some((realm, Reverse(levy(gm.rules, &gm.state, at)?.points), at)));
+    let mut idle: Vec<_> =
+        levied.filter(|(realm, _, at)| ledger.get(realm).is_none_or(|it| !it.contains_key(at))).collect();
     idle.sort();
-    for (_, from) in idle {
+    for (realm, _, from) in idle {
         let banners = gm.state.world.forces_of(realm).filter(|force| force.id.is_banner() && force.at().is_some());
         let ranked: Vec<_> = banners.map(|force| (force.id, total(&gm.rules.strength(&gm.state, force.id)))).collect();
         if let Some(weakest) = gm.least("weakest", realm, ranked) {

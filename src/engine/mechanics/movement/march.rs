@@ -15,6 +15,7 @@ use crate::engine::mechanics::{Feature, Hints, Leg, Mechanic, MechanicId, Spec};
 use crate::engine::offers::{Gist, Offer, Warning};
 use crate::engine::orders::{Decree, Order, Sheet, Verb};
 use crate::engine::rulebook::{Rolled, Rules};
+use crate::engine::sorted_map::SortedMap;
 use crate::engine::state::{Conduct, Stage};
 use crate::engine::view::View;
 use crate::engine::world::{Force, Place, World};
@@ -113,7 +114,7 @@ pub struct Stride {
 }
 
 /// The forces that are still on the move in this step.
-pub struct Traffic(pub BTreeMap<ForceId, Stride>);
+pub struct Traffic(pub SortedMap<ForceId, Stride>);
 
 impl Traffic {
     /// Takes the next step off the path of each such force.
@@ -145,7 +146,8 @@ impl Traffic {
     pub fn resolve_swaps(&mut self, gm: &mut Gm) {
         let mut columns = BTreeMap::<_, BTreeMap<_, Vec<ForceId>>>::new();
         for (&id, stride) in &self.0 {
-            if let Some(from) = stride.from {
+            let is_met = |&from: &TerritoryId| self.0.values().any(|it| (it.from, it.to) == (Some(stride.to), from));
+            if let Some(from) = stride.from.filter(is_met) {
                 columns.entry((from, stride.to)).or_default().entry(id.realm).or_default().push(id);
             }
         }
@@ -206,14 +208,14 @@ impl Traffic {
     fn yield_to_those_who_stay(&mut self, gm: &mut Gm) {
         let mut staying: Vec<ForceId> = gm.state.world.forces.keys().filter(|id| id.is_banner()).copied().collect();
         staying.retain(|id| !self.0.contains_key(id));
-        let heading = self.by_destination();
+        let heading = self.headings();
         while let Some(stayer) = staying.pop() {
             let (at, inside) = match gm.state.world[stayer].place {
                 Place::Field(at) => (at, false),
                 Place::Inside(at) => (at, true),
                 _ => continue,
             };
-            for &mover in heading.get(&at).into_iter().flatten() {
+            for &(_, mover) in heading[heading.partition_point(|it| it.0 < at)..].iter().take_while(|it| it.0 == at) {
                 let world = &gm.state.world;
                 // A besieged banner makes room for relief, but its ally cannot take over the siege.
                 let relief = inside && world.friendly_land(mover.realm, at);
@@ -227,7 +229,8 @@ impl Traffic {
 
     /// Of friends who head for one hex, only one goes.
     fn resolve_right_of_way(&mut self, gm: &mut Gm, allies_join: bool) {
-        for (at, mut movers) in self.by_destination().into_iter().filter(|(_, movers)| movers.len() > 1) {
+        for crowd in self.headings().chunk_by(|a, b| a.0 == b.0).filter(|crowd| crowd.len() > 1) {
+            let (at, mut movers) = (crowd[0].0, Vec::from_iter(crowd.iter().map(|it| it.1)));
             let jostle = |world: &World, a: ForceId, b: ForceId| {
                 let invade =
                     a.realm != b.realm && !world.friendly_land(a.realm, at) && !world.friendly_land(b.realm, at);
@@ -271,15 +274,17 @@ impl Traffic {
                 }
             }
         }
-        let (mut heading, clashes) = (self.by_destination(), gm.state.deeds.values().filter_map(|deed| deed.clash));
-        let barred: Vec<_> = clashes.filter_map(|(_, at)| heading.remove(&at)).flatten().collect();
+        let (mut heading, clashes) = (self.headings(), gm.state.deeds.values().filter_map(|deed| deed.clash));
+        let mut barred = Vec::new();
+        clashes.for_each(|(_, at)| barred.extend(heading.extract_if(.., |it| it.0 == at).map(|it| it.1)));
         barred.into_iter().for_each(|force| self.stop(gm, force, Hindrance::BorderBattle));
     }
 
-    fn by_destination(&self) -> BTreeMap<TerritoryId, Vec<ForceId>> {
-        let mut heading = BTreeMap::<_, Vec<_>>::new();
-        self.0.iter().for_each(|(&id, stride)| heading.entry(stride.to).or_default().push(id));
-        heading
+    /// Each force with its destination, in the order of those.
+    fn headings(&self) -> Vec<(TerritoryId, ForceId)> {
+        let mut headings: Vec<_> = self.0.iter().map(|(&id, stride)| (stride.to, id)).collect();
+        headings.sort_unstable();
+        headings
     }
 }
 

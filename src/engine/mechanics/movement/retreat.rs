@@ -1,6 +1,6 @@
 //! Leaving a hex after the battles. All go at once, and no two end in one hex.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,7 @@ impl Mechanic for Retreat {
 
 impl Hints for Retreat {}
 
-fn exits(gm: &Gm, id: ForceId, why: Leaving, taken: &BTreeSet<TerritoryId>) -> Vec<TerritoryId> {
+fn exits(gm: &Gm, id: ForceId, why: Leaving, taken: &[TerritoryId]) -> Vec<TerritoryId> {
     let (rules, world) = (gm.rules, &gm.state.world);
     let Some(from) = world[id].at() else { return Vec::new() };
     let free = rules.map.land_neighbours(from).filter(|to| !taken.contains(to));

@@ -32,22 +32,19 @@ impl Mechanic for Scouting {
     }
 
     fn offer(&self, rules: &Rules, view: &View, force: &Force, offers: &mut Vec<Offer>) {
-        let reach = match force.place {
-            Place::Field(at) if force.id.is_banner() => rules.map.land_neighbours(at).collect(),
-            Place::Aboard { at, .. } if rules.map[at].terrain.is_land() => vec![at],
-            _ => Vec::new(),
-        };
-        let unexplored = reach.into_iter().filter(|&at| !view[at].explored);
+        let near = matches!(force.place, Place::Field(_)) && force.id.is_banner();
+        let near = force.at().filter(|_| near).into_iter().flat_map(|at| rules.map.land_neighbours(at));
+        let shore = force.at().filter(|&at| force.carrier().is_some() && rules.map[at].terrain.is_land());
+        let unexplored = near.chain(shore).filter(|&at| !view[at].explored);
         offers.extend(unexplored.map(|to| Offer::new(Order::toward(Verb::Scout, to), Gist::Grow)));
     }
 
     fn plan(&self, stage: Stage, gm: &mut Gm) {
         match stage {
             Stage::Contact => {
-                for (at, banners) in gm.state.world.grouped(Force::afield) {
-                    if !gm.state.world[at].explored {
-                        self.explore(gm, at, &banners);
-                    }
+                let world = &gm.state.world;
+                for (at, banners) in world.grouped(|force| force.afield().filter(|&at| !world[at].explored)) {
+                    self.explore(gm, at, &banners);
                 }
                 self.send_scouts(gm);
             }

@@ -188,8 +188,9 @@ impl Shipping {
 /// Puts an army aboard its fleet, if it has one and is not there already.
 pub fn board(gm: &mut Gm, force: ForceId) -> Option<ForceId> {
     let world = &gm.state.world;
-    let own = world.forces.values().filter(|other| other.id.realm == force.realm);
-    let Some((fleet, at)) = carrier(gm.rules, own, &world[force]).and_then(|fleet| Some((fleet.id, fleet.afloat()?)))
+    let own: Vec<_> = world.forces_of(force.realm).collect();
+    let Some((fleet, at)) =
+        carrier(gm.rules, own.into_iter(), &world[force]).and_then(|fleet| Some((fleet.id, fleet.afloat()?)))
     else {
         gm.tell(force.realm, Fact::Failed { force, verb: Verb::Sail, cause: Setback::NoPartner });
         return None;

@@ -109,14 +109,18 @@ impl Mechanic for Losses {
         }
         for Veteran { force, battle, fortune, .. } in veterans(gm) {
             let Some(battle) = gm.state.battle(battle) else { continue };
-            let wants = gm.rules.mechanics.gather(|it| it.losses(&gm.state.world[force]));
+            let whole = &gm.state.world[force];
+            let wants = gm.rules.mechanics.gather(|it| it.losses(whole));
+            if wants.is_empty() {
+                continue;
+            }
             let cap = battle.side(force.realm).and_then(|side| side.caps.get(&force));
             let troops = on_the_table(&gm.state, force);
-            let missing = gm.state.world[force].fielded() - troops.fielded();
+            let missing = whole.fielded() - troops.fielded();
             let engaged = cap.map_or(100, |&cap| share(cap, 100, gm.strength(force).saturating_sub(missing)).min(100));
             let usual = self.unreported(fortune);
             let form = UnitForm { feats: wants.concat(), ..UnitForm::of(&troops, usual * engaged / 100) };
-            if wants.is_empty() || form.lines.is_empty() {
+            if form.lines.is_empty() {
                 continue;
             }
             let mut choices = vec![Choice::Percent(usual)];

@@ -136,7 +136,10 @@ fn allied_partner(view: &View, force: &Force) -> bool {
 
 /// Within a realm, `load` to either serves while the other holds. Between allies both must be ordered to.
 fn embark(gm: &mut Gm) {
-    let mut served = Vec::new();
+    let (loading, mut served) = (gm.state.ordered(Verb::Load), Vec::new());
+    if loading.is_empty() {
+        return;
+    }
     for (at, fleets) in gm.state.world.grouped(Force::afloat) {
         for banner in gm.state.world.banners_afield(at) {
             let (state, boarding) = (&gm.state, gm.state.order(banner).verb);
@@ -158,7 +161,7 @@ fn embark(gm: &mut Gm) {
             }
         }
     }
-    for (force, _) in gm.state.ordered(Verb::Load).into_iter().filter(|(force, _)| !served.contains(force)) {
+    for (force, _) in loading.into_iter().filter(|(force, _)| !served.contains(force)) {
         gm.tell(force.realm, Fact::Failed { force, verb: Verb::Load, cause: Setback::NoPartner });
     }
 }

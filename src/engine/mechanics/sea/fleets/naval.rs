@@ -24,7 +24,7 @@ pub(in crate::engine) enum Task {
 }
 
 pub(super) fn plan(gm: &mut Gm) {
-    for (at, fleets) in gm.state.world.grouped(Force::afloat) {
+    for (at, fleets) in gm.state.world.grouped(Force::afloat).into_iter().filter(|(_, fleets)| fleets.len() > 1) {
         let sides = squadrons(&gm.state.world, fleets);
         if sides.len() < 2 {
             continue;

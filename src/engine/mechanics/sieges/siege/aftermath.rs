@@ -9,7 +9,9 @@ use crate::engine::state::Leaving;
 use crate::engine::world::{Force, Place};
 
 pub(super) fn apply_results(gm: &mut Gm) {
-    for battle in gm.state.battles.clone().into_iter().filter(|battle| battle.stake.arena() == Arena::Walls) {
+    for battle in
+        gm.state.battles.iter().filter(|battle| battle.stake.arena() == Arena::Walls).cloned().collect::<Vec<_>>()
+    {
         let (defender, Some(besieger)) = (&battle.sides[0], battle.sides[1].force) else { continue };
         match battle.winner() {
             Some(winner) if winner == defender.realm => gm.state.deed(besieger).leaving = Some(Leaving::Beaten),
@@ -22,10 +24,10 @@ pub(super) fn apply_results(gm: &mut Gm) {
         }
     }
     lift_abandoned(gm);
-    for (at, banners) in gm.state.world.grouped(Force::afield) {
+    for (at, banners) in super::before_walls(gm) {
         let world = &gm.state.world;
         let besieger = banners.into_iter().find(|&id| !gm.state.is_leaving(id) && !world.friendly_land(id.realm, at));
-        if let Some(besieger) = besieger.filter(|_| gm.rules.mechanics.walled(&world[at])) {
+        if let Some(besieger) = besieger {
             invest(gm, at, besieger);
         }
     }

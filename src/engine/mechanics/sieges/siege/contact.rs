@@ -14,7 +14,7 @@ use crate::engine::map::Terrain;
 use crate::engine::mechanics::club::stakes;
 use crate::engine::mechanics::contact::field;
 use crate::engine::mechanics::sieges::must_assault;
-use crate::engine::world::{Force, Place};
+use crate::engine::world::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(in crate::engine) struct Task {
@@ -34,11 +34,11 @@ enum Awaits {
 
 pub(super) fn plan(gm: &mut Gm) {
     super::lift_abandoned(gm);
-    for (at, banners) in gm.state.world.grouped(Force::afield) {
+    for (at, banners) in super::before_walls(gm) {
         let world = &gm.state.world;
         let (friends, enemies): (Vec<_>, Vec<_>) = banners.iter().partition(|id| world.friendly_land(id.realm, at));
         // Two allies of the owner that meet here are each other's enemies, and fight before the walls.
-        if gm.rules.mechanics.walled(&world[at]) && (!enemies.is_empty() || friends.len() > 1) {
+        if !enemies.is_empty() || friends.len() > 1 {
             let task = confront(gm, at, &friends, &enemies);
             gm.then(task);
         }

@@ -212,3 +212,9 @@ fn fight_at_the_walls(gm: &mut Gm, at: TerritoryId, besieger: ForceId, stake: St
         gm.declare(at, stake, ASSAULT, vec![defender, besieger.into()]);
     }
 }
+
+/// The banners in the field at each walled settlement.
+fn before_walls(gm: &Gm) -> impl Iterator<Item = (TerritoryId, Vec<ForceId>)> + use<> {
+    let world = &gm.state.world;
+    world.grouped(|force| force.afield().filter(|&at| gm.rules.mechanics.walled(&world[at]))).into_iter()
+}
