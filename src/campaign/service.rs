@@ -201,7 +201,7 @@ impl Service {
             Err(refused) => return Ok(Err(refused).into()),
         };
         let reply = campaign.voiced(caller.user, Ok(reply));
-        campaign.changes.members = Some(campaign.setup.members());
+        campaign.changes.members = Some(campaign.setup.members(&campaign.progress));
         self.commit(&campaign.header(), &campaign.changes).await?;
         self.wake();
         tracing::info!(campaign = id.0, "created");
@@ -257,7 +257,8 @@ impl Service {
             let (alarm, _shield) = (campaign.alarm(), campaign.shield());
             let outcome = work(&mut campaign).and_then(|done| campaign.follow_up(&before).map(|()| done));
             let outcome = outcome.inspect(|_| campaign.revise_arranged_battles(&progress));
-            campaign.changes.members = Some(campaign.setup.members()).filter(|members| *members != before.members());
+            let members = campaign.setup.members(&campaign.progress);
+            campaign.changes.members = (members != before.members(&progress)).then_some(members);
             let same = campaign.setup == before && campaign.progress == progress && campaign.changes.is_empty();
             let as_planned = campaign.setup == before && campaign.alarm() == alarm;
             let changed = (outcome.is_ok() && !same).then(|| (campaign.header(), campaign.changes, as_planned));

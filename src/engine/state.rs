@@ -17,6 +17,7 @@ use super::knowledge::Knowledge;
 use super::map::Map;
 use super::mechanics::{Ledgers, Task};
 use super::orders::{Decree, Order, Verb};
+use super::sorted_map::{self, SortedMap};
 use super::world::{Land, Realm, World};
 
 /// Raise this, and migrate in the store, whenever a stored `State` changes its meaning or shape.
@@ -46,7 +47,9 @@ pub struct State {
     /// Whether a battle of this round leads to another.
     #[serde(default)]
     pub(super) another_round: bool,
-    pub(super) deeds: BTreeMap<ForceId, Deed>,
+    #[serde(with = "sorted_map")]
+    #[schemars(with = "BTreeMap<ForceId, Deed>")]
+    pub(super) deeds: SortedMap<ForceId, Deed>,
     pub(super) decrees: BTreeSet<(RealmId, Decree)>,
     pub(super) counters: Counters,
     pub victory: Option<Victory>,
@@ -181,7 +184,7 @@ impl State {
             version: VERSION,
             turn: 0,
             stage: Stage::Setup,
-            world: World { began: names.len(), realms, lands, forces: BTreeMap::new(), deals: Vec::new() },
+            world: World { began: names.len(), realms, lands, forces: SortedMap::new(), deals: Vec::new() },
             mechanics: Ledgers::default(),
             club: club::Ledger::default(),
             games: games::Ledger::default(),
@@ -191,7 +194,7 @@ impl State {
             battles: Vec::new(),
             fought: Vec::new(),
             another_round: false,
-            deeds: BTreeMap::new(),
+            deeds: SortedMap::new(),
             decrees: BTreeSet::new(),
             counters: Counters::default(),
             victory: None,
@@ -231,6 +234,11 @@ impl State {
     /// One of this turn's battles, unless it waits.
     pub fn battle(&self, id: BattleId) -> Option<&Battle> {
         self.fought.iter().chain(&self.battles).find(|battle| battle.id == id)
+    }
+
+    /// The number that the next battle or side game gets.
+    pub fn next_number(&self) -> BattleId {
+        BattleId(self.counters.battles + 1)
     }
 
     /// Whether a battle's number has been given out. After a rewind, later numbers are given again.

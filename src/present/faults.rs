@@ -25,11 +25,13 @@ impl fmt::Display for RosterFault {
                 cut.join(", ")
             ),
             Self::TooDear { unit, wizard, cap } => format!("{unit}: no {} may cost over {cap} points.", if *wizard { "wizard" } else { "unit" }),
-            Self::OverCaps { characters: (heroes, characters), monsters: (beasts, monsters), wizards, lent } => format!(
-                "A list may have {characters} points of characters, {monsters} of monsters and one wizard, and {lent} \
-                 more points of those from its cities. This one has {heroes} of characters, {beasts} of monsters \
-                 and {wizards} wizards."
-            ),
+            Self::OverCaps { characters: (heroes, characters), monsters: (beasts, monsters), wizards, lent } => {
+                let more = if *lent > 0 { format!(" Your cities allow {lent} more points of those.") } else { String::new() };
+                format!(
+                    "A list may have {characters} points of characters, {monsters} of monsters and one wizard.{more} This \
+                     one has {heroes} of characters, {beasts} of monsters and {wizards} wizards."
+                )
+            }
             Self::OverQuota { quota, points, listed, most } => {
                 let what = match quota {
                     Quota::Lords => "lords",

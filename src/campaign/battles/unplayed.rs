@@ -17,6 +17,7 @@ use crate::present::campaign::battles::{BattleNotice, BattleRefusal};
 use crate::present::campaign::teams::TeamRefusal;
 use crate::present::campaign::unplayed::{self as words, Alternative, Proposal, UnplayedNotice, UnplayedRefusal};
 use crate::present::message::{Message, UserId};
+use crate::present::text::stack;
 use crate::time::{self, Schedule};
 
 impl Campaign {
@@ -169,12 +170,20 @@ impl Campaign {
             return say(UnplayedNotice::AskedToPostpone);
         }
         let (viewer, battle) = self.at_table(player)?;
-        let text = String::from(UnplayedNotice::Postponed { by: viewer.voice().realm(player.side), battle: battle.id });
+        let is_helper = |it: &Player| !matches!(it.who, Who::Realm(realm) if self.unsettled(id).is_some_and(|it| it.played_by(realm).is_some()));
+        let released = self
+            .table(id)
+            .iter()
+            .any(is_helper)
+            .then(|| String::from(UnplayedNotice::HelpersReleased))
+            .unwrap_or_default();
+        let postponed = UnplayedNotice::Postponed { by: viewer.voice().realm(player.side), battle: battle.id };
+        let text = stack([postponed.into(), released.clone()]);
         for other in self.table(id).into_iter().filter(|&other| other != player) {
             self.tell_player(other, Message::new(&text));
         }
         self.apply([Input::Club(ClubInput::Postpone(player.battle))])?;
-        say(UnplayedNotice::YouPostponed)
+        say(stack([UnplayedNotice::YouPostponed.into(), released]))
     }
 
     pub fn concede(&mut self, player: Player, sure: bool) -> Answer {

@@ -114,9 +114,17 @@ impl Deadlines {
         self.battles = timetable.schedule.period().map(|period| timetable.time(now) + period * 2 / 3);
     }
 
-    /// This turn's or, in a lobby, the first.
+    /// This turn's or, in a lobby, the first. Orders that are now due after their night put the games on a later one.
     pub fn coming_week(&self, timetable: &Timetable, now: Time) -> Option<Week> {
-        self.week(timetable).or_else(|| timetable.next_week(self.last_night, now))
+        let Some(week) = self.week(timetable) else { return timetable.next_week(self.last_night, now) };
+        let overrun = self.orders.filter(|&due| due >= week.games && !timetable.is_free_play);
+        overrun.and_then(|due| timetable.meetings(week.date).find(|later| later.games > due)).or(Some(week))
+    }
+
+    /// The nights after this turn's, skipped or not. One that comes too soon after its results can have no turn.
+    pub fn later_weeks<'a>(&self, timetable: &'a Timetable, current: Week) -> impl Iterator<Item = Week> + use<'a> {
+        let earliest = self.battles.filter(|_| !timetable.is_free_play).map(|due| due + LEAST_FOR_ORDERS * 2);
+        timetable.weeks(current.date).filter(move |week| week.date > current.date && Some(week.games) > earliest)
     }
 
     /// How many turns follow the current one, or in a lobby the first, before the end date.

@@ -47,10 +47,11 @@ impl Campaign {
         Ok(())
     }
 
-    /// Orders keep their deadline. Battles that are open follow their meeting, unless that has begun.
+    /// Battles that are open follow their meeting, unless that has begun.
     pub(super) fn change_meetings(&mut self, change: impl FnOnce(&mut super::Timetable)) {
         let had_meetings = self.setup.timetable.meeting_days().is_some();
         change(&mut self.setup.timetable);
+        self.close_orders_before_the_meeting();
         let held = self.progress.deadlines.meeting().filter(|&at| at <= self.now);
         let still_held = held.and_then(|at| self.setup.timetable.next_meeting(at - TimeDelta::seconds(1)));
         if self.setup.status == Status::Running
@@ -61,6 +62,18 @@ impl Campaign {
             if had_meetings && self.next_meeting().is_none() {
                 self.progress.deadlines.do_without_meeting(&self.setup.timetable, self.now);
             }
+        }
+    }
+
+    /// Waiting battles get their briefs as orders close, so a meeting that comes before that brings the orders forward.
+    fn close_orders_before_the_meeting(&mut self) {
+        let waits = self.setup.status == Status::Running
+            && self.phase() == Phase::Orders
+            && self.state.waiting_battles().next().is_some();
+        let (meeting, due) = (self.next_meeting().map(|week| week.games), self.progress.deadlines.due(Phase::Orders));
+        if let Some(meeting) = meeting.filter(|&at| waits && due.is_some_and(|due| at <= due)) {
+            let half = (meeting - self.setup.timetable.time(self.now)) / 2;
+            self.progress.deadlines.move_to(&self.setup.timetable, Phase::Orders, meeting - NOTICE.min(half), self.now);
         }
     }
 
@@ -92,14 +105,9 @@ impl Campaign {
     pub(in crate::campaign) fn meeting_changed(&self) -> Option<Input> {
         let (timetable, mut closed) = (&self.setup.timetable, self.progress.deadlines.clone());
         closed.close_orders(timetable, self.now);
-        let played = self.progress.fixtures.iter().filter(|(_, fixture)| fixture.is_reported());
-        let reported: std::collections::BTreeSet<_> = played.map(|(&id, _)| id).collect();
-        // Meetings may have been switched off while a battle that waited for one was played.
-        let was_waiting = self.state.club.meeting.is_some() && !reported.is_empty();
-        let meeting = match (self.meeting_before(closed.due(Phase::Orders)), self.next_meeting()) {
-            (None, Some(_)) => Some(Meeting::Later { reported }),
-            (None, None) if !was_waiting => None,
-            _ => Some(Meeting::ThisTurn { reported }),
+        let meeting = match self.meeting_before(closed.due(Phase::Orders)) {
+            Some(_) => Some(Meeting::ThisTurn),
+            None => self.next_meeting().map(|_| Meeting::Later),
         };
         (meeting != self.state.club.meeting).then_some(Input::Club(ClubInput::Meeting(meeting)))
     }

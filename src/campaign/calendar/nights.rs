@@ -44,13 +44,10 @@ impl Campaign {
         const MEETINGS_SHOWN: usize = 4;
         let (timetable, last) = (&self.setup.timetable, self.setup.variant.last_turn);
         let are_meetings = timetable.meeting_days().is_some();
-        let first = if are_meetings {
-            Some(timetable.reach_back(timetable.today(self.now)))
-        } else {
-            self.coming_night().map(|week| week.date)
-        };
-        let weeks = first.into_iter().flat_map(|first| timetable.weeks(first));
-        let weeks = weeks.take(if are_meetings { MEETINGS_SHOWN } else { usize::MAX });
+        let since = are_meetings.then(|| timetable.reach_back(timetable.today(self.now)));
+        let meetings = since.into_iter().flat_map(|since| timetable.weeks(since)).take(MEETINGS_SHOWN);
+        let from = |week| std::iter::once(week).chain(self.progress.deadlines.later_weeks(timetable, week));
+        let weeks = meetings.chain(self.coming_night().filter(|_| !are_meetings).into_iter().flat_map(from));
         weeks.scan(self.state.turn.max(1), move |turn, week| {
             let (number, night) = match timetable.skipped.contains(&week.date) {
                 true => (*turn, Night::Skipped),

@@ -59,7 +59,7 @@ impl Campaign {
             (_, Ok(team)) => {
                 let mut members = self.state.world.living();
                 members.retain(|&realm| self.state.world[realm].team == Some(team) && Writer::Realm(realm) != writer);
-                members.retain(|&realm| !self.setup.seat(realm).is_leaving_its_team());
+                members.retain(|&realm| self.setup.seat(realm).next_team().is_none());
                 Thread::Realms(Circle::of(members))
             }
             _ if EVERYONE.contains(&name.as_str()) => Thread::Everyone,

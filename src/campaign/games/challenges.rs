@@ -62,7 +62,9 @@ impl Campaign {
             );
         }
         let name = self.realm_name(against);
-        match self.setup.side_games.between(by, against) {
+        let earlier = self.setup.side_games.between(by, against);
+        let replaces = earlier.is_some();
+        match earlier {
             Some((_, game)) if game.claim.is_some() => return refuse(SideGameRefusal::ResultOpen(name)),
             Some((_, game)) if game.accepted => return refuse(SideGameRefusal::AlreadyAgreed(name)),
             // Two who challenge each other to the same game have agreed to it.
@@ -76,8 +78,10 @@ impl Campaign {
         if self.share_a_player(by, against) {
             return self.accept_challenge(against, serial);
         }
-        self.send_paper(against, serial);
-        Ok(self.paper(by, serial).unwrap_or_default().into())
+        let papers = [by, against].map(|reader| self.paper(reader, serial).unwrap_or_default());
+        let [own, theirs] = papers.map(|paper| if replaces { paper.under(words::REPLACES_CHALLENGE) } else { paper });
+        self.tell(against, theirs);
+        Ok(own.into())
     }
 
     /// The computer has no table to come to. A game that would not count is refused, so that nobody rolls for ever.

@@ -9,6 +9,7 @@ use crate::campaign::request::{Answer, Refused, Upload, refuse, say};
 use crate::campaign::seats::lobby::MOST_TURNS;
 use crate::campaign::typed::within;
 use crate::engine::games::{Award, GamesInput, Special};
+use crate::engine::state::{Phase, Stage};
 use crate::engine::turn::Input;
 use crate::present::campaign::games::awards::{self as words, EventEffect, EventRefusal};
 use crate::present::message::UserId;
@@ -112,8 +113,15 @@ impl Campaign {
         let others = planned.chain(self.state.games.board.specials.iter().filter(|_| turn == self.state.turn)).count();
         if !specials.is_empty() && others + specials.len() > MOST_SPECIALS {
             return refuse(EventRefusal::TooManyEffects(MOST_SPECIALS));
+        } else if !specials.is_empty() && turn == self.state.turn && self.battles_are_counted() {
+            return refuse(EventRefusal::BattlesCounted { turn, is_last: self.rules.is_last_turn(turn) });
         }
         Ok(specials)
+    }
+
+    /// Whether the turn waits only for what follows its battles, so that a rule or a prize would reach none of them.
+    fn battles_are_counted(&self) -> bool {
+        self.phase() == Phase::Decisions && self.state.stage > Stage::Engage
     }
 
     fn event_awards(&self, typed: &EventOptions) -> Result<Vec<(String, i32)>, Refused> {
@@ -147,9 +155,10 @@ impl Campaign {
     fn post_event(&mut self, event: &PlannedEvent, by: Option<UserId>) -> Result<(), Refused> {
         const LONGEST_REASON: usize = 80;
         let picture = event.has_picture.then_some(event.serial);
-        let message = words::event(self.viewer(None).screens(), by, &event.text, picture, &event.specials);
+        let specials = if self.battles_are_counted() { &[] } else { &event.specials[..] };
+        let message = words::event(self.viewer(None).screens(), by, &event.text, picture, specials);
         self.announce(message.under(&self.heading().label()));
-        let mut inputs: Vec<Input> = event.specials.iter().cloned().map(|it| GamesInput::Special(it).into()).collect();
+        let mut inputs: Vec<Input> = specials.iter().cloned().map(|it| GamesInput::Special(it).into()).collect();
         let reason = clip(event.text.lines().next().unwrap_or_default(), LONGEST_REASON);
         for (name, points) in &event.awards {
             let to = self.recipients().into_iter().find(|(known, _)| known == name).map(|(_, to)| to);

@@ -68,6 +68,9 @@ impl Campaign {
         let faces = |place: &Player| self.opponents(*place).iter().any(|it| Some(it.side) == game.opponent_of(reader));
         let battle = self.places(reader).into_iter().find(faces).filter(|_| game.claim.is_some() && !game.accepted);
         let message = battle.into_iter().fold(message, |it, place| it.under(&words::not_the_battle(place.battle)));
+        let was_elsewhere = |&agreed: &TerritoryId| game.claim.iter().any(|it| it.report.place != Some(agreed));
+        let agreed = game.place.filter(|_| game.accepted).filter(was_elsewhere);
+        let message = agreed.into_iter().fold(message, |it, at| it.under(&words::instead_of(public.voice(), at)));
         Some(Message { lasting: true, ..message })
     }
 

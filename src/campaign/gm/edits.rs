@@ -75,9 +75,6 @@ impl Campaign {
         let outlooks = self.outlooks();
         let events = self.apply([Input::Edit(edit)])?;
         self.tell_onlookers(outlooks, |realm| in_public || events.iter().any(|event| event.to == Some(realm)));
-        if self.rules.fog != Fog::Blind {
-            self.progress.known_owners = self.state.world.lands.iter().map(|land| land.owner).collect();
-        }
         say(EditNotice::YouEdited { deed, purse, told: !events.is_empty() })
     }
 

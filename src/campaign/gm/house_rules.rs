@@ -1,12 +1,10 @@
 //! `/gm rules`: a club's own rulebook, in the lobby or while orders are open.
 
-use serde_json::Value;
-
+use super::change_of_rulebook::overrule;
 use crate::campaign::Campaign;
 use crate::campaign::history::rehearsal;
 use crate::campaign::request::{Answer, Upload, refuse, say};
-use crate::campaign::seats::lobby;
-use crate::engine::club::{Club, ClubInput};
+use crate::engine::club::ClubInput;
 use crate::engine::rulebook::{self, Rulebook, Rules};
 use crate::engine::state::Phase;
 use crate::engine::turn::Input;
@@ -22,26 +20,6 @@ pub fn read(text: &str) -> Result<Rulebook, String> {
     if rehearsal::opens(&book) { Ok(book) } else { Err(words::UNPLAYABLE.into()) }
 }
 
-/// The club's settings from `/gm set`, but for those that its file now changes.
-fn overrule(set: Club, old: &Club, new: &Club) -> Club {
-    let [mut merged, old, new] = [&set, old, new].map(|club| serde_json::to_value(club).unwrap_or_default());
-    take_changes(&mut merged, &old, &new);
-    serde_json::from_value(merged).unwrap_or(set)
-}
-
-/// A table changes only in those of its keys that differ.
-fn take_changes(merged: &mut Value, old: &Value, new: &Value) {
-    match (merged, old, new) {
-        (Value::Object(merged), Value::Object(old), Value::Object(new)) => {
-            merged.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
-            for (key, value) in new.iter().filter(|&(key, value)| old.get(key) != Some(value)) {
-                take_changes(merged.entry(key).or_insert(Value::Null), old.get(key).unwrap_or(&Value::Null), value);
-            }
-        }
-        (merged, _, new) => *merged = new.clone(),
-    }
-}
-
 impl Campaign {
     /// With no file, it gives the present rules as one.
     pub fn house_rules(&mut self, user: UserId, file: Option<&Upload>) -> Answer {
@@ -55,18 +33,22 @@ impl Campaign {
         if in_play && self.running().map(|()| self.phase())? != Phase::Orders {
             return refuse(RulesRefusal::OrdersClosed);
         }
-        let book = read(&file.text()?).map_err(RulesRefusal::Faulty)?;
-        let (old, variant) = (self.rules.book.clone(), &mut self.setup.variant);
-        variant.options.retain(|name| book.options.contains_key(name));
-        variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
-        let kept = KeptSettings { fog: in_play && book.fog != old.fog, last_turn: in_play && book.turns != old.turns };
+        let text = file.text()?;
+        let (book, old) = (read(&text).map_err(RulesRefusal::Faulty)?, self.rules.book.clone());
+        let mut kept = KeptSettings::default();
         if in_play {
             // A thinner fog would show what players have done in the trust that it was hidden.
-
+            let variant = &mut self.setup.variant;
             variant.fog = Some(self.rules.fog);
-        } else if variant.last_turn == Some(old.turns.unwrap_or(lobby::DEFAULT_TURNS)) {
-            variant.last_turn = Some(book.turns.unwrap_or(lobby::DEFAULT_TURNS));
+            variant.options.retain(|name| book.options.contains_key(name));
+            let sizes = book.sizes != old.sizes && variant.points.is_some();
+            kept = KeptSettings { fog: book.fog != old.fog, last_turn: book.turns != old.turns, sizes };
+        } else {
+            self.lay_settings_over(&book);
+            self.yield_to_file(&text, &book)?;
         }
+        let variant = &mut self.setup.variant;
+        variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
         let rules = Rules::new(book, self.rules.map.clone(), variant);
         if rules.book == old {
             return refuse(RulesRefusal::Unchanged);

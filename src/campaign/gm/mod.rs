@@ -1,5 +1,6 @@
 //! The organiser's tools.
 
+mod change_of_rulebook;
 mod clearing_up;
 pub mod closing;
 mod club_settings;

@@ -8,9 +8,8 @@ use crate::campaign::request::{Answer, Refused, refuse, say};
 use crate::campaign::seats::lobby::{self, REPORTS};
 use crate::campaign::stored::setup::Reports;
 use crate::campaign::typed::{SWITCH, one_of, whole, within};
-use crate::engine::mechanics::Feature;
 use crate::engine::names::{self, fold};
-use crate::engine::rulebook::{Fog, Rulebook, Rules, offered};
+use crate::engine::rulebook::Fog;
 use crate::engine::state::Phase;
 use crate::present;
 use crate::present::campaign::lobby::PLACE_FOR_REPORTS;
@@ -187,11 +186,14 @@ impl Campaign {
     /// With no value it flips a switch, and with no name it only shows the settings.
     pub fn settings(&mut self, user: UserId, name: Option<&str>, value: Option<&str>) -> Answer {
         if let Some(setting) = name.map(named).transpose()? {
-            let flipped = (setting.examples == ON_OFF).then(|| on_or_off((setting.get)(self) == "off"));
+            let flipped =
+                (value.is_none() && setting.examples == ON_OFF).then(|| on_or_off((setting.get)(self) == "off"));
             let Some(value) = value.or(flipped) else { return refuse(setting.shown(self).needs_value()) };
+            let calendar = self.season();
             self.change(user, setting.name, value)?;
             if flipped.is_none() {
-                return say(setting.shown(self).confirmed(self.season()));
+                let changed = Some(self.season()).filter(|now| *now != calendar);
+                return say(setting.shown(self).confirmed(changed.unwrap_or_default()));
             }
         }
         let shown: Vec<_> = self.settings_in_use().map(|setting| setting.shown(self)).collect();
@@ -228,23 +230,6 @@ impl Campaign {
         if std::mem::replace(&mut self.setup.timetable.zone, zone) != zone && !self.setup.timetable.runs_early() {
             self.reschedule(|_| {});
         }
-        Ok(())
-    }
-
-    fn set_rulebook(&mut self, typed: &str) -> Result<(), Refused> {
-        self.in_lobby()?;
-        let book = Rulebook::parse(one_of("rulebook", typed, &offered())?)?;
-        // A length that the organiser did not choose goes with the rulebook that gave it.
-        if self.setup.variant.last_turn == Some(self.rules.book.turns.unwrap_or(lobby::DEFAULT_TURNS)) {
-            self.setup.variant.last_turn = Some(book.turns.unwrap_or(lobby::DEFAULT_TURNS));
-        }
-        self.setup.variant.club = None;
-        self.setup.variant.points.take_if(|_| book.mechanics.provides(Feature::CountedUnits));
-        self.setup.variant.sizes.retain(|_| !book.mechanics.provides(Feature::CountedUnits));
-        self.setup.variant.options.retain(|name| book.options.contains_key(name));
-        self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.setup.variant);
-        self.fit_to_rules();
-        self.save_charter();
         Ok(())
     }
 

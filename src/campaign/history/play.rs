@@ -1,6 +1,6 @@
 //! Stepping the engine: one input from a person or the clock, then every input that needs nobody.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::campaign::Campaign;
 use crate::campaign::post::publish::Before;
@@ -9,7 +9,8 @@ use crate::campaign::stored::decode::encode;
 use crate::campaign::stored::progress::{Checkpoint, Claim, Fixture};
 use crate::engine::club::{ClubFact, ClubInput};
 use crate::engine::events::{Event, Fact};
-use crate::engine::ids::RealmId;
+use crate::engine::games::Terms;
+use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::orders::Decree;
 use crate::engine::state::{Phase, State};
 use crate::engine::turn::{self, Input, Step};
@@ -29,7 +30,7 @@ impl Campaign {
         self.state.turn = 0;
         let mut events = self.keep(None, step);
         self.progress.reached = self.state.turn;
-        events.extend(self.run_on(false, u32::MAX).unwrap_or_default());
+        events.extend(self.run_on(false, self.state.turn).unwrap_or_default());
         self.publish_start(&events, notes);
     }
 
@@ -49,14 +50,12 @@ impl Campaign {
         for input in inputs {
             events.extend(self.step(input)?);
         }
-        // Where a turn is nothing but its side games, the next turn's are done again only after this one's gazette.
-        let last = if self.rules.has_orders() { u32::MAX } else { turn };
-        events.extend(self.run_on(too_late, last)?);
+        events.extend(self.run_on(too_late, turn)?);
         adjust(self);
         self.publish(&before, &events);
         self.drop_missed_replays();
         self.progress.reached = self.progress.reached.max(self.state.turn);
-        if self.state.turn > last && !self.progress.replays.is_empty() {
+        if self.state.turn > turn && !self.progress.replays.is_empty() {
             events.extend(self.apply([])?);
         }
         Ok(events)
@@ -79,7 +78,9 @@ impl Campaign {
         let inputs = match self.phase() {
             Phase::Orders => {
                 let orders = self.gather_orders();
-                self.roll_call_changed().into_iter().chain(self.meeting_changed()).chain([orders]).collect()
+                let news =
+                    [self.roll_call_changed(), self.joiners_changed(), self.meeting_changed(), self.played_early()];
+                news.into_iter().flatten().chain([orders]).collect()
             }
             Phase::Decisions => vec![Input::Expire],
             Phase::Battles => closed.iter().filter_map(|&id| self.unplayed(id)).collect(),
@@ -156,14 +157,15 @@ impl Campaign {
         Input::Close(sheets)
     }
 
-    fn run_on(&mut self, too_late: bool, last_replayed: u32) -> Result<Vec<Event>, Refused> {
+    /// `told` is the turn whose news is being gathered.
+    fn run_on(&mut self, too_late: bool, told: u32) -> Result<Vec<Event>, Refused> {
         let mut events = Vec::new();
         let expiry = |campaign: &Self| match campaign.phase() {
             Phase::Decisions => Some(Input::Expire),
             _ => campaign.state.open_battles().find_map(|battle| campaign.unplayed(battle.id)),
         };
         while let Some(input) = self
-            .next_replay(last_replayed)
+            .next_replay(told)
             .or_else(|| self.automatic_input())
             .or_else(|| too_late.then(|| expiry(self)).flatten())
         {
@@ -176,6 +178,13 @@ impl Campaign {
     fn roll_call_changed(&self) -> Option<Input> {
         let absent = self.state.world.realm_ids().filter(|&realm| !self.is_played(realm)).collect();
         (absent != self.state.club.absent).then_some(Input::Club(ClubInput::Absent(absent)))
+    }
+
+    /// The waiting battles that have a report, and so need no table this turn.
+    fn played_early(&self) -> Option<Input> {
+        let is_reported = |id: &BattleId| self.progress.fixtures.get(id).is_some_and(Fixture::is_reported);
+        let played: BTreeSet<_> = self.state.waiting_battles().map(|battle| battle.id).filter(is_reported).collect();
+        (!played.is_empty()).then_some(Input::Club(ClubInput::Played(played)))
     }
 
     fn automatic_input(&self) -> Option<Input> {
@@ -217,7 +226,8 @@ impl Campaign {
         if let Input::Games(game) = &mut input
             && let Some(terms) = game.terms()
         {
-            terms.get_or_insert(crate::engine::games::Terms::now(&self.rules, self.state.turn));
+            let number = Some(self.state.next_number());
+            terms.get_or_insert(Terms { number, ..Terms::now(&self.rules, self.state.turn) });
         }
         let step = self.try_step(&input)?;
         if step.state == self.state && step.events.is_empty() {
@@ -226,6 +236,9 @@ impl Campaign {
             self.progress.deadlines.close_orders(&self.setup.timetable, self.now);
             self.wait_for_meeting();
             self.keep_present_state();
+        }
+        if matches!(input, Input::Edit(_) | Input::Club(ClubInput::Admit(_))) {
+            self.note_grants(&step.state);
         }
         let turn = self.state.turn;
         let raids: Vec<_> = self.state.open_battles().filter(|it| !it.is_on_the_map()).map(|it| it.at).collect();
@@ -239,6 +252,16 @@ impl Campaign {
         }
         self.follow_goals(turn, &input, &events, &raids);
         Ok(events)
+    }
+
+    /// Land that an organiser gives or takes has had its own news, and is not to be reported as a conquest.
+    fn note_grants(&mut self, after: &State) {
+        let lands = self.state.world.lands.iter().zip(&after.world.lands);
+        for (known, (was, now)) in self.progress.known_owners.iter_mut().zip(lands) {
+            if was.owner != now.owner {
+                *known = now.owner;
+            }
+        }
     }
 
     /// The chronicle shows orders on the position in which they were given.

@@ -74,7 +74,7 @@ impl Replay {
     pub fn of(step: &PastStep) -> Option<Self> {
         let (then, input) = (&step.before, step.input.clone());
         let act = match input {
-            Input::Expire | Input::Club(ClubInput::Absent(_)) => return None,
+            Input::Expire | Input::Club(ClubInput::Absent(_) | ClubInput::Joining(_)) => return None,
             Input::Answer(id, choice) => Act::Answer(then.decisions.iter().find(|it| it.id == id)?.clone(), choice),
             _ if let Some(battle) = step.battle() => Act::Settle(Meeting::of(then, battle), input),
             _ if then.phase() == Phase::Orders => Act::WithOrders(input),
@@ -142,8 +142,9 @@ impl Replay {
 }
 
 impl Campaign {
-    /// Takes the first act of a turn up to `last` whose moment has come, and that the engine accepts.
-    pub(super) fn next_replay(&mut self, last: u32) -> Option<Input> {
+    /// Takes the first act whose moment has come, and that the engine accepts. A later turn's side games, awards and
+    /// end, and all that followed them, wait until the turn that is being `told` has had its gazette.
+    pub(super) fn next_replay(&mut self, told: u32) -> Option<Input> {
         let (state, progress) = (&self.state, &mut self.progress);
         progress.replays.retain(|replay| match &replay.act {
             Act::Reports(meeting, fixture) if replay.turn == state.turn => {
@@ -152,7 +153,9 @@ impl Campaign {
             _ => true,
         });
         loop {
-            let mut replays = self.progress.replays.iter().enumerate().filter(|(_, replay)| replay.turn <= last);
+            let is_news = |it: &Replay| it.stands_alone() || matches!(it.act, Act::WithOrders(Input::Close(_)));
+            let held = self.progress.replays.iter().position(|it| it.turn > told && is_news(it)).unwrap_or(usize::MAX);
+            let mut replays = self.progress.replays.iter().enumerate().filter(|&(n, it)| it.turn <= told || n < held);
             let (index, input) = replays.find_map(|(index, replay)| Some((index, replay.input(&self.state)?)))?;
             let replay = self.progress.replays.remove(index);
             if self.try_step(&input).is_ok() {

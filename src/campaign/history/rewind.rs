@@ -76,7 +76,7 @@ impl Campaign {
             Act::WithOrders(input) | Act::AtOnce(input) => Some(input),
             _ => None,
         });
-        let private = acts.filter(|input| !matches!(input, Input::Close(_) | Input::Edit(_)));
+        let private = acts.filter(|input| !matches!(input, Input::Close(_) | Input::Edit(_) | Input::Club(_)));
         let turn = self.state.turn;
         self.progress.replays = private.map(|input| Replay { turn, act: Act::AtOnce(input) }).chain(kept).collect();
         self.proclaim(user, HistoryNotice::Rewound { deeds, deadline: self.heading().deadline(self.phase()) });

@@ -25,7 +25,8 @@ pub struct Forgotten {
 
 impl Service {
     pub(in crate::campaign) async fn privacy(&self, user: UserId) -> Result<Response> {
-        let (listings, person) = (self.store.listings(user.0, None, 0).await?, self.store.person(user.0).await?);
+        let (mut listings, person) = (self.store.listings(user.0, None, 0).await?, self.store.person(user.0).await?);
+        listings.retain(|it| it.plays || it.organises);
         let holdings = Holdings {
             others: self.store.campaigns_naming(user.0).await?.len().saturating_sub(listings.len()),
             campaigns: (listings.into_iter())

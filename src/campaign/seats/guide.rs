@@ -24,13 +24,16 @@ impl Campaign {
         let next = match question {
             GuideQuestion::Game => {
                 let game = nth(&GAMES, position)?;
-                self.take_rulebook(game.rulebook)?;
+                if !self.has_own_rules() {
+                    self.take_rulebook(game.rulebook)?;
+                }
                 // A theme that was asked for outlasts an answer that names none but the default.
                 if game.theme != crate::present::theme::NAMES[0] {
                     self.set_quietly("theme", game.theme)?;
                 }
-                let is_sized =
-                    self.setup.variant.points.is_some() || self.rules.mechanics.provides(Feature::CountedUnits);
+                let is_sized = self.setup.variant.points.is_some()
+                    || (self.has_own_rules() && !self.rules.sizes.is_empty())
+                    || self.rules.mechanics.provides(Feature::CountedUnits);
                 Some(if is_sized { GuideQuestion::Rhythm } else { GuideQuestion::Size })
             }
             GuideQuestion::Size => {

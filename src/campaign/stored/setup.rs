@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::progress::Progress;
 use super::seals::Seals;
 use crate::campaign::battles::stories::Stories;
 use crate::campaign::calendar::Timetable;
 use crate::campaign::games::events::PlannedEvent;
 use crate::campaign::games::pending::PendingGames;
 use crate::campaign::teams::TeamChange;
-use crate::engine::ids::{ForceId, RealmId};
+use crate::engine::ids::{ForceId, RealmId, TeamId};
 use crate::engine::roster::Unit;
 use crate::engine::rulebook::Variant;
 use crate::engine::ruler::Temper;
@@ -94,8 +95,8 @@ pub struct Seat {
     pub unsent: Option<(Action, String)>,
     /// Its players who have voted to stop with no winner.
     pub would_stop: BTreeSet<UserId>,
-    /// An army list that has been read, and waits to be kept.
-    pub list: Option<(ForceId, Vec<Unit>)>,
+    /// The army lists that have been read, and wait to be kept. A force has at most one.
+    pub lists: Vec<(ForceId, Vec<Unit>)>,
     /// The fewest turns that a letter from each realm has taken, which a reply takes too.
     pub replies: BTreeMap<RealmId, u32>,
     /// The offer that its players are drawing up.
@@ -152,9 +153,9 @@ impl Default for Safeguards {
 }
 
 impl Seat {
-    /// A change of team has been agreed, and takes effect next turn.
-    pub fn is_leaving_its_team(&self) -> bool {
-        self.team_change.is_some_and(|change| change.from_turn.is_some())
+    /// The team that it joins next turn, once a change has been agreed.
+    pub fn next_team(&self) -> Option<TeamId> {
+        self.team_change.filter(|change| change.from_turn.is_some()).map(|change| change.to)
     }
 
     /// Its players, with those who have yet to take their seats again after an import.
@@ -182,8 +183,11 @@ impl Setup {
         &self.seats[realm.index()]
     }
 
-    pub fn members(&self) -> Vec<Member> {
-        let users: BTreeSet<_> = self.seats.iter().flat_map(|seat| &seat.players).chain(&self.organisers).collect();
+    /// Those whose commands by DM can be meant for it. A stand-in need have no realm.
+    pub fn members(&self, progress: &Progress) -> Vec<Member> {
+        let stand_ins = progress.fixtures.values().flat_map(|fixture| fixture.stand_ins.values());
+        let players = self.seats.iter().flat_map(|seat| &seat.players);
+        let users: BTreeSet<_> = players.chain(&self.organisers).chain(stand_ins).collect();
         let member = |&user: &UserId| Member {
             user: user.0,
             plays: self.realm_of(user).is_some(),

@@ -17,6 +17,8 @@ pub fn split_record(record: Value) -> Option<Value> {
     let (mut missed, mut rulers) = (Map::new(), Map::new());
     for (realm, seat) in setup.get_mut("seats")?.as_array_mut()?.iter_mut().enumerate() {
         let seat = seat.as_object_mut()?;
+        let lists = Vec::from_iter(seat.remove("list").filter(|list| !list.is_null()));
+        seat.insert("lists".into(), lists.into());
         let [ruler, attendance] = ["ruler", "attendance"].map(|field| seat.remove(field).unwrap_or_default());
         match attendance.get("Away") {
             // A second missed turn brought the caretaker, and a rewind of that turn sends it away again.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Refused, refuse, say};
+use crate::engine::club::ClubInput;
 use crate::engine::games::GamesRefusal;
 use crate::engine::ids::{RealmId, TeamId};
 use crate::engine::rulebook::Fog;
@@ -121,6 +122,12 @@ impl Campaign {
             true => Err(Refusal::from(GamesRefusal::BattleWaits).into()),
             false => self.try_step(&input).map(|_| input),
         })
+    }
+
+    /// What the engine must be told of changes of team before it gives out the tables.
+    pub fn joiners_changed(&self) -> Option<Input> {
+        let joining = self.setup.seats().filter_map(|(realm, seat)| Some((realm, seat.next_team()?))).collect();
+        (joining != self.state.club.joining).then_some(Input::Club(ClubInput::Joining(joining)))
     }
 
     /// A change of team whose turn has come. It is made before anyone is sent the turn's map.

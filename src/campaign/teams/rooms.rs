@@ -18,7 +18,7 @@ impl Setup {
     /// The people who may read a team's secrets. Someone who is about to change team already may not.
     pub fn team_readers(&self, team: TeamId) -> Vec<UserId> {
         let seats = self.members_of(team).into_iter().map(|realm| self.seat(realm));
-        let staying = seats.filter(|seat| !seat.is_leaving_its_team());
+        let staying = seats.filter(|seat| seat.next_team().is_none());
         BTreeSet::from_iter(staying.flat_map(|seat| seat.players.iter().copied())).into_iter().collect()
     }
 }

@@ -39,10 +39,15 @@ impl Campaign {
         if self.can_step_in(user, id) { self.step_in(user, id) } else { self.place(user, id) }
     }
 
-    /// Whether someone's team has another side in a battle, so that they would not play this one to win.
+    /// Whether someone's team, or the one that they are about to join, has another side in a battle, so that they would
+    /// not play this one to win.
     pub fn is_on_the_other_team(&self, user: UserId, sides: &[RealmId], side: RealmId) -> bool {
-        let is_mate =
-            |&other: &RealmId| self.setup.stake_of(user).is_some_and(|own| self.state.world.team_mates(own, other));
+        let Some(own) = self.setup.stake_of(user) else { return false };
+        let next = self.setup.seat(own).next_team();
+        let is_joined = |other: RealmId| {
+            next.is_some() && self.state.world.realms.get(other.index()).and_then(|it| it.team) == next
+        };
+        let is_mate = |&other: &RealmId| self.state.world.team_mates(own, other) || is_joined(other);
         sides.iter().filter(|&&other| other != side).any(is_mate)
     }
 

@@ -51,7 +51,9 @@ impl Campaign {
             return refuse(RosterRefusal::Illegal(faults));
         }
         let preview = words::preview(viewer.screens(), force, &units, &notes, digest(&units));
-        self.setup.seats[realm.index()].list = Some((force, units));
+        let lists = &mut self.setup.seats[realm.index()].lists;
+        lists.retain(|(other, _)| *other != force && self.state.world.forces.contains_key(other));
+        lists.push((force, units));
         Ok(preview.into())
     }
 
@@ -60,7 +62,8 @@ impl Campaign {
         let was_shown = |(same, units): &mut (ForceId, Vec<Unit>)| {
             *same == force && [digest(units), roster::total(&*units)].contains(&shown)
         };
-        let (_, units) = self.setup.seats[realm.index()].list.take_if(was_shown).ok_or(RosterRefusal::Stale)?;
+        let kept = self.setup.seats[realm.index()].lists.extract_if(.., was_shown).next();
+        let (_, units) = kept.ok_or(RosterRefusal::Stale)?;
         self.set_roster(realm, force, units)
     }
 

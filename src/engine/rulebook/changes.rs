@@ -61,7 +61,7 @@ fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, lines: &mut Vec
         }
         // These come and go with their mechanics.
         (None, _) | (_, None) if ["texts.", "orders.", "decrees."].iter().any(|it| path.starts_with(it)) => return,
-        (None, Some(new)) if new.is_integer() => format!("{name} is {new}."),
+        (None, Some(new)) if new.is_integer() || path == "sizes" => format!("{name} is {new}."),
         (None, _) => format!("{name} is added."),
         (_, None) => format!("{name} is removed."),
         (Some(old), Some(new)) => match short(old).zip(short(new)) {

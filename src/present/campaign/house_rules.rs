@@ -5,7 +5,7 @@ use crate::present::campaign::tools::you_did;
 use crate::present::control::Action;
 use crate::present::message::{File, Message};
 use crate::present::screens::Screens;
-use crate::present::text::{count, escape, lines, stack};
+use crate::present::text::{count, escape, lines, list, stack};
 use crate::present::theme::lexicon::shielded;
 
 pub enum RulesRefusal {
@@ -33,9 +33,11 @@ a trial of these rules broke down within a few turns; put back the settings furt
 mechanics that were added or removed, until it passes";
 
 /// Settings that new rules would have changed, but which stay once play has begun.
+#[derive(Default)]
 pub struct KeptSettings {
     pub fog: bool,
     pub last_turn: bool,
+    pub sizes: bool,
 }
 
 pub fn present_rules(toml: String) -> Message {
@@ -61,8 +63,27 @@ pub fn changed(book: &str, changes: &str) -> String {
 }
 
 pub fn you_changed(deed: &str, kept: KeptSettings) -> String {
-    let notes = [(kept.fog, "The fog stays as it was."), (kept.last_turn, "The last turn stays as it was.")];
+    let notes = [
+        (kept.fog, "The fog stays as it was."),
+        (kept.last_turn, "The last turn stays as it was."),
+        (kept.sizes, "Game sizes stay as `/gm set points` has them."),
+    ];
     stack([you_did(deed), lines(notes.into_iter().filter(|note| note.0).map(|note| note.1.into()))])
+}
+
+pub fn replaced(book: &str) -> String {
+    format!(
+        "📜 The house rules **{}** no longer apply. To have them back, attach their file to `/gm rules` again.",
+        escape(book)
+    )
+}
+
+pub fn settings_dropped(book: &str, names: &[&str]) -> String {
+    let names = list(names.iter().map(|name| format!("`{name}`")), "and");
+    format!(
+        "📜 **{}** has no use for what was chosen for {names}, so that is dropped. All other settings stay.",
+        escape(book)
+    )
 }
 
 /// `dropped` is how many of the reader's orders the new rules forbid.

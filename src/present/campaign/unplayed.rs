@@ -50,6 +50,7 @@ pub enum UnplayedNotice {
     AskedForQuick(String),
     AskedToPostpone,
     Postponed { by: String, battle: BattleId },
+    HelpersReleased,
     YouPostponed,
     YouConceded(String),
     TheyMayForfeit,
@@ -73,6 +74,9 @@ impl From<UnplayedNotice> for String {
             }
             UnplayedNotice::Postponed { by, battle } => {
                 format!("{} postponed battle {} to the next turn.", by, battle.0)
+            }
+            UnplayedNotice::HelpersReleased => {
+                "Anyone who stood in, or joined a side, is no longer in that battle.".into()
             }
             UnplayedNotice::YouPostponed => {
                 "✅ Postponed. Nothing moves there, and you play it next turn with the same brief.".into()

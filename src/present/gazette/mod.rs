@@ -114,7 +114,9 @@ impl Annals {
         stories.extend(writer.land(self, &taken, games.is_empty()));
         let (race_before, before) = (self.race().to_vec(), std::mem::replace(&mut self.scores, scores(public)));
         self.team_scores = team_scores(public);
-        let mut race = writer.race(&race_before, self.race());
+        // Under blind fog the teams' scores are not known, and their realms' own say nothing of the race.
+        let standings = if public.view.teams.is_empty() { self.scores.clone() } else { self.team_scores.clone() };
+        let mut race = writer.race(&race_before, &standings);
         // A new leader's own win tells of it best.
         let won = |game: &Game| game.settled == Settled::OnTheTable && game.verdict.winner() == self.leader();
         if let Some(index) = games.iter().position(won).filter(|_| public.view.teams.is_empty())
@@ -155,7 +157,7 @@ impl Annals {
             let text = format!("The finale also ended {} in which no land changed hands.", count(idle, "other battle"));
             edition.items.push(Item::new(text, Vec::new()));
         }
-        outlook.extend(writer.outlook(self.race()));
+        outlook.extend(writer.outlook(&standings));
         edition.outlook = outlook.join(" ");
         // Where all were level, nobody has fallen by being left behind.
         if before.first().map(|best| best.1) != before.last().map(|worst| worst.1) {

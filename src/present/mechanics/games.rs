@@ -149,7 +149,7 @@ impl fmt::Display for GamesRefusal {
             Self::AwardOutOfRange => return write!(f, "An award gives or takes at most {MOST_AWARDED} points."),
             Self::MidTurn => "Teams change only between battles. Try again when the next turn opens.",
             Self::NoRivalsLeft => "That would put every realm on one team. Move another realm the other way first.",
-            Self::BattleWaits => "That realm has a battle waiting. It can change team once that is settled.",
+            Self::BattleWaits => "That realm has a game that is not settled yet. It can change team once that is.",
             Self::Entangled => {
                 "That realm shares ground with a realm of its old team or its new one. It can change team once their \
                  forces have parted."

@@ -268,7 +268,9 @@ impl Voice<'_> {
         let line = |it: &Foreseen| {
             let changes: Vec<_> = it.changes.iter().filter(is_shown).cloned().collect();
             match (it.is_unsure, &it.rule.body.about) {
-                (true, Some(about)) => about.trim_end_matches('.').into(),
+                (true, Some(about)) => {
+                    format!("**{}** applies. {}", title(&it.rule.body.name), about.trim_end_matches('.'))
+                }
                 (true, None) => format!("**{}** applies", title(&it.rule.body.name)),
                 (false, _) => self.changes(&changes, false),
             }

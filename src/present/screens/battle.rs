@@ -35,7 +35,9 @@ impl Screens<'_> {
             }
             (None, _) => self.heading.deadline(Phase::Battles),
         };
-        let text = stack([voice.briefing(battle, rivals), voice.seasoning(battle), when, state]);
+        let helper =
+            if self.only_helps(battle) { "-# Only your side's own player can report a loss or a draw." } else { "" };
+        let text = stack([voice.briefing(battle, rivals), voice.seasoning(battle), when, state, helper.into()]);
         let extras = [
             (can_be_quick && !is_short).then(|| self.button("Quick battle", Action::Quick(id))),
             Some(self.button("Can't play?", Action::Alternatives(id))),
@@ -56,15 +58,18 @@ impl Screens<'_> {
             }
         }
         results.push(self.button("Draw", Action::Report(id, Verdict::Draw)));
-        // A guest beside a realm's own player cannot give that realm's battle away.
-        let is_helper = battle.brief.as_ref().is_some_and(|brief| {
-            let is_replaced =
-                self.voice.view.club.board.tables.get(&id).is_some_and(|it| it.replaced.contains(&brief.side));
+        results.truncate(if self.only_helps(battle) { 1 } else { results.len() });
+        results
+    }
+
+    /// A guest beside a realm's own player cannot give that realm's battle away.
+    fn only_helps(&self, battle: &BattleView) -> bool {
+        battle.brief.as_ref().is_some_and(|brief| {
+            let table = self.voice.view.club.board.tables.get(&battle.id);
+            let is_replaced = table.is_some_and(|it| it.replaced.contains(&brief.side));
             let is_ours = brief.side != RealmId::NEUTRAL && brief.stake.arena() != Arena::OffTheMap;
             brief.guest && is_ours && !is_replaced && self.voice.view.realm.is_some()
-        });
-        results.truncate(if is_helper { 1 } else { results.len() });
-        results
+        })
     }
 
     /// The reminder of a battle that has no report.

@@ -180,7 +180,7 @@ impl Campaign {
             chose_team: _,
             // What a player had half typed, and their vote to stop, are theirs to give again.
             unsent: _,
-            list: _,
+            lists: _,
             bargain: _,
             pictures: _,
             forces: _,

@@ -7,12 +7,10 @@ use crate::engine::mechanics::prelude::*;
 use crate::engine::turn::Refusal;
 
 /// Where a turn stands, in a campaign whose games are played at meetings.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Meeting {
-    /// These battles have been played already, and need no table at it.
-    ThisTurn { reported: BTreeSet<BattleId> },
-    /// These battles have been played already, and do not wait for it.
-    Later { reported: BTreeSet<BattleId> },
+    ThisTurn,
+    Later,
 }
 
 /// What would become of a waiting battle, if no other came before the meeting.
@@ -23,18 +21,9 @@ pub enum Outlook {
     Dice,
 }
 
-/// Takes in where this turn stands. A battle that was played ahead of its meeting is then never left to dice.
-pub(super) fn set(gm: &mut Gm, meeting: Option<&Meeting>) {
-    if let Some(Meeting::ThisTurn { reported } | Meeting::Later { reported }) = meeting {
-        let tables = gm.state.club.board.tables.iter_mut().filter(|(id, _)| reported.contains(id));
-        tables.for_each(|(_, table)| table.awaits_ruling |= table.awaits_meeting.is_some());
-    }
-    gm.state.club.meeting = meeting.cloned();
-}
-
 /// Whether this turn's battles wait. On the last turn none can.
 pub(super) fn is_later(gm: &Gm) -> bool {
-    matches!(gm.state.club.meeting, Some(Meeting::Later { .. })) && !gm.rules.is_last_turn(gm.state.turn)
+    gm.state.club.meeting == Some(Meeting::Later) && !gm.rules.is_last_turn(gm.state.turn)
 }
 
 /// Notes what is at stake in each of this round's battles, for the order of the meeting's card.
@@ -47,14 +36,9 @@ pub(super) fn rank(gm: &mut Gm) {
 
 /// Puts off this round's battles, and returns those that the bot fights now since nobody would ever play them.
 pub(super) fn hold_over(gm: &mut Gm) -> BTreeSet<BattleId> {
-    let Some(Meeting::Later { reported }) = gm.state.club.meeting.clone() else { return BTreeSet::new() };
     let waited: BTreeSet<_> = gm.state.waiting_battles().map(|battle| battle.id).collect();
     waiting::resume(gm);
     rank(gm);
-    for &id in reported.intersection(&waited) {
-        // Like one that waits for a ruling, it has been played, and takes no table.
-        gm.state.club.board.tables.entry(id).or_default().awaits_ruling = true;
-    }
     // The tables are given out on a copy. Its dice settle nothing, and are thrown afresh at the meeting.
     let mut trial = Gm { rules: gm.rules, state: gm.state.clone(), dice: gm.dice, events: vec![], rolls: vec![] };
     let (unseated, present, mut quick) = (seating::seat(&mut trial, &[]), seating::present(gm), BTreeSet::new());

@@ -30,7 +30,7 @@ use crate::engine::battle::{Battle, Stake};
 use crate::engine::decrees::Decree;
 use crate::engine::events::Fact;
 use crate::engine::games::{Margins, SideGames, TeamScore, TieBreak};
-use crate::engine::ids::{BattleId, DecisionId, RealmId, TerritoryId};
+use crate::engine::ids::{BattleId, DecisionId, RealmId, TeamId, TerritoryId};
 use crate::engine::rulebook::Scenario;
 use crate::engine::state::State;
 
@@ -148,6 +148,9 @@ pub struct Ledger {
     pub board: Noticeboard,
     /// Realms with nobody to come to the table.
     pub absent: BTreeSet<RealmId>,
+    /// Realms whose change of team is agreed but not yet made, each with its new team.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub joining: BTreeMap<RealmId, TeamId>,
     /// `None` unless games are played at meetings.
     pub meeting: Option<Meeting>,
     /// Battles that wait for the next turn, with their briefs as they were.
@@ -182,6 +185,10 @@ pub enum ClubInput {
     Meeting(Option<Meeting>),
     /// An open battle waits, since the meeting that it was for has not taken place.
     AwaitMeeting(BattleId),
+    /// Says which realms are about to change team.
+    Joining(BTreeMap<RealmId, TeamId>),
+    /// Says which of the waiting battles have been reported already.
+    Played(BTreeSet<BattleId>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -297,6 +304,14 @@ impl State {
     /// Whether the realm has nobody to come to the table.
     pub(in crate::engine) fn is_absent(&self, realm: RealmId) -> bool {
         self.club.absent.contains(&realm)
+    }
+
+    /// Whether a realm is about to join another's team, so that its player would not play to win for a third against it.
+    pub(in crate::engine) fn is_joining(&self, realm: RealmId, other: RealmId) -> bool {
+        self.club
+            .joining
+            .get(&realm)
+            .is_some_and(|&team| self.world.realms.get(other.index()).is_some_and(|it| it.team == Some(team)))
     }
 
     /// Whether this round's battles are set, but wait for players to pick their games before they are announced.

@@ -171,8 +171,9 @@ fn find_commanders(gm: &mut Gm, battle: &Battle, idle: &[RealmId]) -> bool {
     let empty: Vec<_> = battle.sides.iter().filter(|side| !manned(side.realm)).collect();
     let lendable = empty.iter().all(|side| side.force.is_none() || gm.state.club.absent.contains(&side.realm));
     let mut spare: Vec<_> = idle.iter().copied().filter(|realm| !own.contains(realm)).collect();
-    // Someone's ally would not play to win against them.
-    spare.retain(|&realm| own.iter().all(|&player| !gm.state.world.friends(realm, player)));
+    // Someone's ally, or their team-mate to be, would not play to win against them.
+    let is_with = |realm, player| gm.state.world.friends(realm, player) || gm.state.is_joining(realm, player);
+    spare.retain(|&realm| own.iter().all(|&player| !is_with(realm, player)));
     if own.is_empty() || !lendable || spare.len() < empty.len() {
         return false;
     }

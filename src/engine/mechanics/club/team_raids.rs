@@ -41,7 +41,8 @@ fn join_a_side(gm: &mut Gm, guest: RealmId, no_table: &BTreeSet<BattleId>) {
         let players = tables.get(&battle.id).cloned().unwrap_or_default().players(battle);
         let has_a_mate = |side: RealmId| {
             let seated = players.iter().filter(|player| player.1 == side).map(|player| player.0);
-            seated.chain(battle.side(side).into_iter().flat_map(|it| it.realms())).any(|it| world.team_mates(guest, it))
+            let mut realms = seated.chain(battle.side(side).into_iter().flat_map(|it| it.realms()));
+            realms.any(|it| world.team_mates(guest, it) || gm.state.is_joining(guest, it))
         };
         let sides: Vec<_> = battle.sides.iter().map(|side| side.realm).collect();
         let open = sides.iter().filter(|&&side| sides.iter().all(|&other| other == side || !has_a_mate(other)));

@@ -3,6 +3,8 @@
 //! Its players may postpone it once. It may wait for a table, a meeting or a ruling any number of times. No campaign
 //! ends while one waits.
 
+use std::collections::BTreeSet;
+
 use super::{ClubFact, ClubInput, Seating, meetings};
 use crate::engine::battle::Battle;
 use crate::engine::events::{Fact, Hindrance};
@@ -33,8 +35,12 @@ impl Mechanic for WaitingBattles {
             Input::Club(ClubInput::Postpone(id)) => put_off(gm, id, Reason::Postponement),
             Input::Club(ClubInput::Wait(id)) => put_off(gm, id, Reason::Ruling),
             Input::Club(ClubInput::AwaitMeeting(id)) => meetings::put_off(gm, id),
-            Input::Club(ClubInput::Meeting(ref meeting)) => {
-                super::meetings::set(gm, meeting.as_ref());
+            Input::Club(ClubInput::Meeting(meeting)) => {
+                gm.state.club.meeting = meeting;
+                Ok(())
+            }
+            Input::Club(ClubInput::Played(ref battles)) => {
+                note_played(gm, battles);
                 Ok(())
             }
             _ => Ok(()),
@@ -77,6 +83,14 @@ fn put_off(gm: &mut Gm, id: BattleId, reason: Reason) -> Result<(), Refusal> {
     gm.state.club.board.tables.entry(id).or_default().awaits_ruling = reason == Reason::Ruling;
     freeze(gm, battle);
     Ok(())
+}
+
+/// Like one that waits for a ruling, a battle that was played while it waited takes no table, and nobody joins it.
+fn note_played(gm: &mut Gm, played: &BTreeSet<BattleId>) {
+    let club = &mut gm.state.club;
+    for battle in club.postponed.iter().filter(|battle| played.contains(&battle.id)) {
+        club.board.tables.entry(battle.id).or_default().awaits_ruling = true;
+    }
 }
 
 /// Puts off a battle that got no table, before it is announced.

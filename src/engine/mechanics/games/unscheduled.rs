@@ -6,6 +6,8 @@ use crate::engine::rulebook::Fog;
 
 /// The most games that one player may have in a turn, whether they count or not.
 const MOST_EACH_TURN: usize = 50;
+/// More numbers than two turns can use.
+const MOST_SKIPPED: u32 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Opponent {
@@ -46,11 +48,14 @@ pub struct Report {
 pub struct Terms {
     pub turn: u32,
     pub settings: SideGames,
+    /// The number that players know it by.
+    #[serde(default)]
+    pub number: Option<BattleId>,
 }
 
 impl Terms {
     pub fn now(rules: &Rules, turn: u32) -> Self {
-        Self { turn, settings: rules.club.side_games }
+        Self { turn, settings: rules.club.side_games, number: None }
     }
 }
 
@@ -194,14 +199,14 @@ pub(super) fn dice(
     Ok(())
 }
 
-/// A reported game as it would be settled now, as far as the public's view can tell. It has no number yet.
+/// A reported game as it would be settled now, as far as the public's view can tell. A new one has no number yet.
 pub fn foresee(rules: &Rules, public: &View, report: &Report) -> Game {
     let (by, against) = (report.by, report.against.realm());
     let terms = report.terms.unwrap_or(Terms::now(rules, public.turn));
     let meetings = [(by, against)].into_iter().chain(against.map(|other| (other, Some(by))));
     let counted = meetings.filter(|&(realm, opponent)| public.games.uncounted(terms, realm, opponent).is_none());
     let mut game = Game {
-        number: BattleId(0),
+        number: terms.number.unwrap_or(BattleId(0)),
         turn: terms.turn,
         kind: if report.challenge { GameKind::Challenge } else { GameKind::Logged },
         sides: vec![vec![by], Vec::from_iter(against)],
@@ -224,8 +229,10 @@ pub fn foresee(rules: &Rules, public: &View, report: &Report) -> Game {
 }
 
 fn settle(gm: &mut Gm, rule: PlaceRule, game: Game) {
-    let mut game = Game { number: BattleId(gm.state.counters.battles + 1), ..game };
-    gm.state.counters.battles += 1;
+    // A game that a rewind kept has its old number, so that correcting that number cannot change another game.
+    let next = gm.state.next_number().0;
+    gm.state.counters.battles = game.number.0.clamp(next, next + MOST_SKIPPED);
+    let mut game = Game { number: BattleId(gm.state.counters.battles), ..game };
     let conquest = conquest(gm, rule, &game);
     game.taken = conquest.is_some();
     gm.announce(GamesFact::Played(game.clone()));

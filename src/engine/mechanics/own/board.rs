@@ -19,6 +19,8 @@ pub struct OwnView {
     is_between_turns: bool,
     /// The realms that have a game without forces to come this turn.
     booked: BTreeSet<RealmId>,
+    /// The territories that such games, and those that wait, are for. Under blind fog only those in sight.
+    staked: BTreeSet<TerritoryId>,
     /// What waits for the reader's next game.
     pub bonuses: Vec<Bonus>,
 }
@@ -66,7 +68,10 @@ impl OwnView {
             true => state.world[realm].capital,
             false => seen_capital(realm),
         };
+        let booked = ledger.booked.iter().flat_map(|game| game.stakes.iter().copied());
+        let staked = booked.chain(state.waiting_battles().flat_map(super::games::stakes));
         Self {
+            staked: staked.filter(|at| board.fog() != Fog::Blind || view.sight[at.index()] == Sight::Now).collect(),
             tallies: rules.own.counters.iter().filter_map(known).collect(),
             homes: state.world.realm_ids().map(home).collect(),
             is_between_turns: state.stage <= Stage::Open,
@@ -333,7 +338,7 @@ impl<'a> Board<'a> {
                     Thing::Realm(realm) => {
                         view.own.booked.contains(&realm) || battles.any(|it| it.sides.contains(&realm))
                     }
-                    Thing::Territory(at) => battles.any(|it| it.at == Some(at)),
+                    Thing::Territory(at) => view.own.staked.contains(&at) || battles.any(|it| it.at == Some(at)),
                     _ => battles
                         .filter_map(|it| it.brief.as_ref())
                         .flat_map(|it| &it.forces)

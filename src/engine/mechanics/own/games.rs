@@ -13,6 +13,7 @@ use crate::engine::battle::Verdict;
 use crate::engine::games::{Game, GameKind};
 use crate::engine::mechanics::contact::ground::{self, PITCHED};
 use crate::engine::mechanics::prelude::*;
+use crate::engine::sorted_map::SortedMap;
 
 const MOST_GAMES: usize = 200;
 const MOST_STAKES: usize = 12;
@@ -117,7 +118,7 @@ pub(super) fn pair_realms(gm: &mut Gm, realms: &Value, lands: &Value, each: i64)
 }
 
 /// Those of some forces that stand in the field and have no battle yet, by territory.
-fn ready(gm: &Gm, forces: impl IntoIterator<Item = ForceId>) -> BTreeMap<TerritoryId, Vec<ForceId>> {
+fn ready(gm: &Gm, forces: impl IntoIterator<Item = ForceId>) -> SortedMap<TerritoryId, Vec<ForceId>> {
     let engaged: BTreeSet<_> = gm.state.battles.iter().flat_map(Battle::forces).collect();
     let wanted: BTreeSet<_> = forces.into_iter().filter(|force| !engaged.contains(force)).collect();
     gm.state

@@ -46,6 +46,7 @@ pub enum EventRefusal {
     TooManyEffects(usize),
     TurnPassed { turn: u32, now: u32 },
     AfterTheEnd { turn: u32, last: u32 },
+    BattlesCounted { turn: u32, is_last: bool },
     HalfAnAward,
     Gone,
 }
@@ -62,6 +63,16 @@ impl From<EventRefusal> for String {
             }
             TurnPassed { turn, now } => format!("Turn {turn} has passed. Give {now} or later, or leave `turn` out."),
             AfterTheEnd { turn, last } => format!("The campaign ends on turn {last}, so turn {turn} will never open."),
+            BattlesCounted { turn, is_last } => {
+                let later = if is_last {
+                    String::new()
+                } else {
+                    format!(", or add `turn:{}` to plan it for the next", turn + 1)
+                };
+                format!(
+                    "The battles of turn {turn} have been counted, so it is too late for a `rule` or a `prize`. Give its winners points with `/gm award`{later}."
+                )
+            }
             HalfAnAward => "For an event to change a score, give both `to` and `points`.".into(),
             Gone => "That event has been posted or cancelled already.".into(),
         }

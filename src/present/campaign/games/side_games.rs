@@ -15,6 +15,7 @@ pub const GUEST: &str = "guest";
 pub const WINNER_CALLED: &str = "side in that game called";
 pub const REPLACES_EARLIER: &str =
     "This replaces the earlier report. To log a second game between you, have the first confirmed.";
+pub const REPLACES_CHALLENGE: &str = "This replaces the earlier challenge between you, which had no answer.";
 
 const LAST_TURN: &str = "This is the last turn, so it counts only if it is settled before the campaign ends.";
 
@@ -308,6 +309,14 @@ pub fn not_the_battle(battle: BattleId) -> String {
     format!("⚠️ This is a side game, and not battle {}. To report that one, use its brief in `/battle list`.", battle.0)
 }
 
+/// For a report that names another place than its challenge did.
+pub fn instead_of(voice: Voice, agreed: TerritoryId) -> String {
+    format!(
+        "⚠️ This is the challenge that was agreed for {}. To play that as well, challenge again once this is settled.",
+        voice.place(agreed)
+    )
+}
+
 pub const CHANGED_SINCE: &str =
     "The report has changed since that message, so I have not ruled. This is how it stands.";
 
@@ -409,7 +418,7 @@ impl ShownClaim {
         let other = voice.realms(self.game.players().filter(|&realm| realm != self.reporter));
         let answer = match &self.rival {
             Some(rival) => format!("reported: {}", account(voice, rival)),
-            None if self.awaits == Awaits::Ruling => "disputes it".into(),
+            None if self.awaits == Awaits::Ruling => "has not agreed to it".into(),
             None => "has not answered".into(),
         };
         let text = format!(
