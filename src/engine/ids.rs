@@ -107,7 +107,7 @@ impl ForceKind {
 }
 
 /// Written `0b2` for the first realm's 2nd Banner, so that it can be a JSON key. Numbers are never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct ForceId {
     pub realm: RealmId,
@@ -119,6 +119,20 @@ impl ForceId {
     /// The engine calls any force that marches a banner, whatever its rulebook calls it.
     pub fn is_banner(self) -> bool {
         self.kind.marches()
+    }
+}
+
+/// By realm, kind and number. As one figure they compare without a branch, and the engine looks forces up constantly.
+impl Ord for ForceId {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let figure = |id: &Self| u32::from(id.realm.0) << 24 | (id.kind as u32) << 16 | u32::from(id.number);
+        figure(self).cmp(&figure(other))
+    }
+}
+
+impl PartialOrd for ForceId {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -60,10 +60,6 @@ impl Seen {
         self.0[at.index()]
     }
 
-    fn count(&self) -> usize {
-        self.0.iter().map(|&seen| usize::from(seen)).sum()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = TerritoryId> + '_ {
         self.0.iter().zip(0..).filter(|(seen, _)| **seen).map(|(_, index)| TerritoryId(index))
     }
@@ -148,13 +144,13 @@ fn note(state: &mut State, realm: RealmId, seen: &Seen, traces: &[(ForceId, Trac
     let (world, turn) = (&state.world, state.turn);
     let knowledge = &mut state.knowledge[realm.index()];
     // Most of what is in sight was seen before, and a walk through it is quicker than a search for each.
-    let mut known = 0;
+    let mut fresh = Seen(seen.0.clone());
     for (&at, memory) in knowledge.lands.iter_mut().filter(|(at, _)| seen.contains(**at)) {
-        (*memory, known) = ((turn, world[at]), known + 1);
+        (*memory, fresh.0[at.index()]) = ((turn, world[at]), false);
     }
-    if known < seen.count() {
-        for at in seen.iter() {
-            knowledge.lands.entry(at).or_insert((turn, world[at]));
+    if fresh.0.iter().fold(false, |any, is_fresh| any | is_fresh) {
+        for at in fresh.iter() {
+            knowledge.lands.insert(at, (turn, world[at]));
         }
     }
     knowledge.forces.retain(|id, trace| !seen.contains(trace.at) && !world[id.realm].out);

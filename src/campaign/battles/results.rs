@@ -179,13 +179,15 @@ impl Campaign {
     }
 
     pub fn has_result(&self, id: BattleId) -> bool {
-        self.progress.fixtures.get(&id).is_some_and(|fixture| fixture.result.is_some())
+        self.progress.fixtures.get(&id).is_some_and(|fixture| fixture.settlement(id).is_some())
     }
 
-    /// Applies a result that was kept for side games, once the last of them has been confirmed or has gone.
+    /// Applies a result that was kept for side games, once the last of them has been confirmed or has gone. It also
+    /// frees the players of a waiting battle that has been reported.
     pub fn apply_kept_results(&mut self) -> Result<(), Refused> {
         let is_kept = self.state.open_battles().any(|battle| self.has_result(battle.id));
-        if is_kept && !self.end_awaits_side_games() && self.running().is_ok() {
+        let is_news = self.phase() == Phase::Orders && self.played_early().is_some();
+        if ((is_kept && !self.end_awaits_side_games()) || is_news) && self.running().is_ok() {
             self.apply([]).map(drop)
         } else {
             Ok(())

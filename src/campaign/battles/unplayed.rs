@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use crate::campaign::Campaign;
 use crate::campaign::battles::table::{Player, Who};
 use crate::campaign::request::{Answer, Refused, Reply, refuse, say};
-use crate::campaign::stored::progress::Date;
+use crate::campaign::stored::progress::{Date, GivenUp};
 use crate::engine::battle::Verdict;
 use crate::engine::club::ClubInput;
 use crate::engine::ids::{BattleId, RealmId};
@@ -26,8 +26,8 @@ impl Campaign {
     pub fn unplayed(&self, id: BattleId) -> Option<Input> {
         let fixture = self.progress.fixtures.get(&id).cloned().unwrap_or_default();
         let absent = self.table(id).into_iter().map(|player| player.side).find(|side| !fixture.came.contains(side));
-        match (fixture.claim, absent.filter(|_| self.can_forfeit(id) && fixture.came.len() == 1)) {
-            _ if let Some(verdict) = fixture.result => Some(Input::result(id, verdict, fixture.score)),
+        match (&fixture.claim, absent.filter(|_| self.can_forfeit(id) && fixture.came.len() == 1)) {
+            _ if let Some(kept) = fixture.settlement(id) => Some(kept),
             _ if fixture.not_before > Some(self.setup.timetable.time(self.now)) => None,
             (Some(claim), _) if claim.stands.is_some() => Some(Input::result(id, claim.verdict, claim.score)),
             (Some(_), _) => (!self.rules.is_last_turn(self.state.turn)).then_some(Input::Club(ClubInput::Wait(id))),
@@ -144,8 +144,7 @@ impl Campaign {
         others.retain(|side| !self.progress.fixtures[&id].quick.contains(side));
         others.dedup();
         if others.is_empty() {
-            self.apply([Input::Quick(id)])?;
-            return say(UnplayedNotice::Fought);
+            return self.give_up(id, GivenUp::ToDice, UnplayedNotice::Fought);
         }
         if new {
             self.put_to_opponents(player, Proposal::Quick)?;
@@ -204,8 +203,20 @@ impl Campaign {
         if !sure {
             return Ok(words::confirm_conceding(viewer.screens(), battle.id, &effect).into());
         }
-        self.apply([Input::Club(ClubInput::Forfeit(battle.id, player.side))])?;
-        say(UnplayedNotice::YouConceded(effect))
+        self.give_up(battle.id, GivenUp::By(player.side), UnplayedNotice::YouConceded(effect))
+    }
+
+    /// Settles a battle with no game. Like a result, that waits if it would end the campaign on a reported side game.
+    fn give_up(&mut self, id: BattleId, how: GivenUp, done: UnplayedNotice) -> Answer {
+        if !self.end_awaits_side_games() {
+            self.apply([how.input(id)])?;
+            return say(done);
+        }
+        let fixture = self.fixture(id);
+        (fixture.claim, fixture.given_up) = (None, Some(how));
+        let text = String::from(UnplayedNotice::EndWaits { battle: id, conceded: how != GivenUp::ToDice });
+        self.notice(&text);
+        say(text)
     }
 
     /// Says that this side came, or is ready, to play.

@@ -78,8 +78,7 @@ impl Campaign {
         let inputs = match self.phase() {
             Phase::Orders => {
                 let orders = self.gather_orders();
-                let news =
-                    [self.roll_call_changed(), self.joiners_changed(), self.meeting_changed(), self.played_early()];
+                let news = [self.roll_call_changed(), self.joiners_changed(), self.meeting_changed()];
                 news.into_iter().flatten().chain([orders]).collect()
             }
             Phase::Decisions => vec![Input::Expire],
@@ -180,10 +179,12 @@ impl Campaign {
         (absent != self.state.club.absent).then_some(Input::Club(ClubInput::Absent(absent)))
     }
 
-    /// The waiting battles that have a report, and so need no table this turn.
-    fn played_early(&self) -> Option<Input> {
+    /// What the engine has yet to hear of waiting battles that have a report, and so need no table this turn.
+    pub(in crate::campaign) fn played_early(&self) -> Option<Input> {
         let is_reported = |id: &BattleId| self.progress.fixtures.get(id).is_some_and(Fixture::is_reported);
-        let played: BTreeSet<_> = self.state.waiting_battles().map(|battle| battle.id).filter(is_reported).collect();
+        let unplayed =
+            self.state.waiting_battles().map(|battle| battle.id).filter(|&id| !self.state.club.board.is_played(id));
+        let played: BTreeSet<_> = unplayed.filter(is_reported).collect();
         (!played.is_empty()).then_some(Input::Club(ClubInput::Played(played)))
     }
 
@@ -198,8 +199,8 @@ impl Campaign {
         };
         let result = || {
             state.open_battles().find_map(|battle| match self.progress.fixtures.get(&battle.id) {
-                Some(&Fixture { result: Some(verdict), score, .. }) => {
-                    (!self.end_awaits_side_games()).then(|| Input::result(battle.id, verdict, score))
+                Some(fixture) if let Some(kept) = fixture.settlement(battle.id) => {
+                    (!self.end_awaits_side_games()).then_some(kept)
                 }
                 Some(fixture) if fixture.is_reported() => None,
                 _ => self.table(battle.id).is_empty().then_some(Input::Quick(battle.id)),
@@ -210,6 +211,7 @@ impl Campaign {
             Phase::Over => None,
             Phase::Orders => self
                 .roll_call_changed()
+                .or_else(|| self.played_early())
                 .or_else(|| self.due_team_change())
                 .or_else(|| state.world.living().into_iter().find_map(treaty))
                 .or_else(answer),

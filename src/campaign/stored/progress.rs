@@ -11,11 +11,13 @@ use crate::campaign::history::replay::{Act, Replay};
 use crate::campaign::post::publish::HeldNews;
 use crate::campaign::theming::Openings;
 use crate::engine::battle::Verdict;
+use crate::engine::club::ClubInput;
 use crate::engine::games::GameScore;
 use crate::engine::goals::Goal;
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::rulebook::Variant;
 use crate::engine::ruler::Ruler;
+use crate::engine::turn::Input;
 use crate::present::gazette::Annals;
 use crate::present::message::UserId;
 use crate::time::Time;
@@ -74,6 +76,8 @@ pub struct Fixture {
     pub result: Option<Verdict>,
     /// That result's score.
     pub score: Option<GameScore>,
+    /// It is not to be played, and waits only for the campaign's last side games.
+    pub given_up: Option<GivenUp>,
     /// An organiser who fights in it brought the deadline forward, which does not settle it before this.
     pub not_before: Option<Time>,
     /// The sides that have asked the bot to fight it.
@@ -86,6 +90,22 @@ pub struct Fixture {
     /// The sides that seek a stand-in, and those that have one.
     pub wanted: BTreeSet<RealmId>,
     pub stand_ins: BTreeMap<RealmId, UserId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum GivenUp {
+    ToDice,
+    /// The side that conceded.
+    By(RealmId),
+}
+
+impl GivenUp {
+    pub fn input(self, id: BattleId) -> Input {
+        match self {
+            Self::ToDice => Input::Quick(id),
+            Self::By(side) => Input::Club(ClubInput::Forfeit(id, side)),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -141,6 +161,12 @@ impl Fixture {
         let given = self.scores.iter().filter(|(side, _)| self.said.get(side) == Some(&verdict)).map(|(_, &it)| it);
         let mut scores = claimed.into_iter().chain(given);
         scores.next().filter(|&first| scores.all(|score| score == first))
+    }
+
+    /// What is to settle the battle, if that has been decided and kept.
+    pub fn settlement(&self, id: BattleId) -> Option<Input> {
+        let result = self.result.map(|verdict| Input::result(id, verdict, self.score));
+        result.or(self.given_up.map(|how| how.input(id)))
     }
 
     /// Whether a side says that the game was played. Dice then settle it only if every side asks.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Refused, refuse, say};
+use crate::campaign::stored::setup::Seat;
 use crate::engine::club::ClubInput;
 use crate::engine::games::GamesRefusal;
 use crate::engine::ids::{RealmId, TeamId};
@@ -64,6 +65,21 @@ impl Campaign {
             asked.iter().for_each(|&person| self.tell_person(person, request.clone()));
         }
         say(TeamNotice::Asked { realm: name, team, whom: asked })
+    }
+
+    /// The changes of team that players have asked for, and that wait for this person's word.
+    pub fn team_requests(&self, user: UserId) -> Vec<Message> {
+        let request = |(realm, seat): (RealmId, &Seat)| {
+            let TeamChange { to, .. } = seat.team_change.filter(|it| it.by_its_player && it.from_turn.is_none())?;
+            let by = *seat.players.first().filter(|_| self.gatekeepers(realm, to).contains(&user))?;
+            Some(words::change_request(
+                &self.heading(),
+                by,
+                (realm, &self.realm_name(realm)),
+                (to, &self.team_name(to)),
+            ))
+        };
+        self.setup.seats().filter_map(request).collect()
     }
 
     pub(super) fn agree_to_team_change(&mut self, user: UserId, realm: RealmId, to: TeamId, agrees: bool) -> Answer {

@@ -98,7 +98,7 @@ impl From<BattleRefusal> for String {
             }
             BattleRefusal::NotPlaying => "You are not playing that battle. `/battle list` shows yours.".into(),
             BattleRefusal::Waiting(id) => format!(
-                "Battle {} is postponed, and opens again with the next battles. If you have played it, use \
+                "Battle {} is waiting, and `/battle list` says for what. If you have played it, use \
                  `/battle report`.",
                 id.0
             ),

@@ -51,6 +51,7 @@ pub enum UnplayedNotice {
     AskedToPostpone,
     Postponed { by: String, battle: BattleId },
     HelpersReleased,
+    EndWaits { battle: BattleId, conceded: bool },
     YouPostponed,
     YouConceded(String),
     TheyMayForfeit,
@@ -78,6 +79,11 @@ impl From<UnplayedNotice> for String {
             UnplayedNotice::HelpersReleased => {
                 "Anyone who stood in, or joined a side, is no longer in that battle.".into()
             }
+            UnplayedNotice::EndWaits { battle, conceded } => format!(
+                "⚔️ Battle {} {}. The campaign ends once the reported side games are confirmed, or at the deadline.",
+                battle.0,
+                if conceded { "is conceded" } else { "goes to the dice" }
+            ),
             UnplayedNotice::YouPostponed => {
                 "✅ Postponed. Nothing moves there, and you play it next turn with the same brief.".into()
             }

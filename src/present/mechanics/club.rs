@@ -97,6 +97,9 @@ impl Voice<'_> {
             let line = |(icon, why)| format!("{icon} Battle {}, {}, {why}.", battle.id.0, self.fixture(battle));
             match self.view.club.board.tables.get(&battle.id) {
                 Some(table) if table.awaits_ruling => lines.push(line(("⚖️", "waits for a ruling"))),
+                Some(table) if table.played_early => {
+                    lines.push(line(("✅", "has been reported, and is settled with the next battles")))
+                }
                 Some(table) if let Some(outlook) = table.awaits_meeting => {
                     lines.push(line(crate::present::campaign::meetings::outlook(outlook)));
                 }

@@ -92,7 +92,9 @@ impl Campaign {
         self.organiser(user)?;
         let running = self.setup.status == Status::Running;
         let absent = self.state.world.living().into_iter().filter(|&realm| running && self.has_vanished(realm));
-        let rulings = [self.rulings_owed(user), self.side_game_rulings(user), self.petitions(user)].concat();
+        let rulings =
+            [self.rulings_owed(user), self.side_game_rulings(user), self.team_requests(user), self.petitions(user)]
+                .concat();
         let page = DeskPage {
             status: self.setup.status,
             seats: self.setup.seats.len(),

@@ -128,6 +128,8 @@ pub struct Seating {
     pub postponed: bool,
     /// It was last put off to wait for a ruling, so it takes nobody's game for the turn.
     pub awaits_ruling: bool,
+    /// It was reported while it waited, so it takes nobody's game either.
+    pub played_early: bool,
     /// It was last put off because its players had other games, so it has not been announced.
     pub awaits_table: bool,
     /// The turns for which it has been put off in that way.
@@ -242,6 +244,11 @@ pub enum NoTable {
 nest!(Fact { Club(ClubFact) });
 
 impl Noticeboard {
+    /// Whether a battle's game was played on an earlier turn, or while it waited.
+    pub fn is_played(&self, id: BattleId) -> bool {
+        self.tables.get(&id).is_some_and(|table| table.awaits_ruling || table.played_early)
+    }
+
     pub fn awaits_table(&self, id: BattleId) -> bool {
         self.tables.get(&id).is_some_and(|table| table.awaits_table)
     }

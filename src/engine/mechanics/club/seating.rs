@@ -208,12 +208,11 @@ pub(super) fn is_playable(gm: &Gm, battle: &Battle) -> bool {
 
 /// A battle that its players put off is left to them, whatever else there is.
 pub(super) fn is_booked(gm: &Gm, battle: &Battle) -> bool {
-    gm.state.club.board.tables.get(&battle.id).is_some_and(|table| table.postponed || table.awaits_ruling)
+    gm.state.club.board.tables.get(&battle.id).is_some_and(|table| table.postponed) || is_played(gm, battle)
 }
 
-/// Its game was played on an earlier turn, and only the ruling is missing.
 pub(super) fn is_played(gm: &Gm, battle: &Battle) -> bool {
-    gm.state.club.board.tables.get(&battle.id).is_some_and(|table| table.awaits_ruling)
+    gm.state.club.board.is_played(battle.id)
 }
 
 /// The largest side's points, in percent of the next largest's. Where totals are secret every battle counts as even,

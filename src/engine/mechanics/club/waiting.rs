@@ -89,7 +89,7 @@ fn put_off(gm: &mut Gm, id: BattleId, reason: Reason) -> Result<(), Refusal> {
 fn note_played(gm: &mut Gm, played: &BTreeSet<BattleId>) {
     let club = &mut gm.state.club;
     for battle in club.postponed.iter().filter(|battle| played.contains(&battle.id)) {
-        club.board.tables.entry(battle.id).or_default().awaits_ruling = true;
+        club.board.tables.entry(battle.id).or_default().played_early = true;
     }
 }
 

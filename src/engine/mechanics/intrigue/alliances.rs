@@ -333,6 +333,15 @@ fn betray(gm: &mut Gm) {
     strand(gm);
 }
 
+/// A club's rule ends an alliance, with every deal that made it up. Nobody has broken faith.
+pub(in crate::engine::mechanics) fn dissolve(gm: &mut Gm, one: RealmId, other: RealmId) {
+    take_up(&mut gm.state);
+    let is_part = |deal: &Deal| deal.joins(one, other) && deal.terms().any(|term| matches!(term, Term::Bond(_)));
+    for deal in gm.state.world.end_deals(is_part) {
+        tell_all(gm, &deal, DealFact::Expired(deal.clone()));
+    }
+}
+
 /// A banner cannot stay aboard the fleet of a realm with which it is no longer at peace.
 fn strand(gm: &mut Gm) {
     let world = &gm.state.world;

@@ -14,6 +14,7 @@ use crate::engine::events::Event;
 use crate::engine::mechanics::victory::conquest;
 use crate::engine::rulebook::Fog;
 
+use crate::engine::mechanics::intrigue::alliances;
 use crate::engine::mechanics::prelude::*;
 
 pub const MOST_FORCES: usize = 40;
@@ -287,10 +288,8 @@ impl Live<'_, '_> {
                 self.tell(Some(force.realm), change);
             }
             Change::EndAlliance([one, other]) if self.gm.state.world[one].allies.contains(&other) => {
-                for (realm, with) in [(one, other), (other, one)] {
-                    self.gm.state.world[realm].allies.remove(&with);
-                    self.gm.state.mechanics.own.allied.remove(&[realm, with]);
-                }
+                alliances::dissolve(self.gm, one, other);
+                self.gm.state.mechanics.own.allied.remove(&[one.min(other), one.max(other)]);
             }
             Change::Stop => self.stopped = true,
             Change::Settle(winner) => {

@@ -75,6 +75,11 @@ impl Mechanic for OwnRules {
                 note_arrivals(gm);
                 vec![Trigger::AfterMoves]
             }
+            // Deals begin and run out as the orders open.
+            Stage::Orders => {
+                note_alliances(gm);
+                return run::keep_up(gm);
+            }
             Stage::Engage => return games::open(gm),
             Stage::Aftermath => Vec::new(),
             Stage::Settle => {
