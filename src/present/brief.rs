@@ -106,6 +106,9 @@ impl Voice<'_> {
             format!("{}{}", self.upshot(battle, verdict), self.own_extras(battle, verdict))
         };
         let defeats: BTreeSet<_> = winners.iter().filter(|&&it| it != brief.side).map(|&it| upshot(it)).collect();
+        if defeats == BTreeSet::from([upshot(brief.side)]) {
+            return format!("**Win or lose:** {}", upshot(brief.side));
+        }
         let line = |winner| match defeats.len() {
             _ if winner == brief.side => format!("**Win:** {}", upshot(winner)),
             1 => format!("**Lose:** {}", upshot(winner)),

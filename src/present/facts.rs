@@ -205,6 +205,9 @@ impl Voice<'_> {
         let (name, score, games, settlements) = camp(winner)?;
         let level: BTreeSet<_> = view.realm_ids().filter_map(camp).filter(|it| it.0 != name && it.1 == score).collect();
         let how = match level.iter().map(|it| (it.2, it.3)).max()? {
+            _ if self.rules.book.score.as_ref().is_some_and(|score| !score.ties.is_empty()) => {
+                "the tie-breaks in `/rules`".into()
+            }
             (theirs, _) if games > theirs => format!("the better record on the table, {games} to {theirs}"),
             (_, theirs) if settlements > theirs => format!("having more settlements, {settlements} to {theirs}"),
             _ => "a roll of the die, as their settlements were level too".into(),

@@ -9,6 +9,7 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 
 use warcouncil::internals::engine::battle::{Margin, Verdict};
+use warcouncil::internals::engine::decrees::Decree;
 use warcouncil::internals::engine::dice::{Roll, Secret};
 use warcouncil::internals::engine::events::{Event, Fact};
 use warcouncil::internals::engine::ids::{ForceKind, RealmId};
@@ -81,7 +82,15 @@ fn whatever_is_offered_is_accepted_and_can_be_typed() {
             }
             let Some(close @ Input::Close(_)) = inputs.first() else { return };
             let events = step(game, game.state.clone(), close).events;
-            assert_eq!(events.iter().find(|event| matches!(event.fact, Fact::Void { .. } | Fact::Struck(_))), None);
+            // An action fails only where a rival's has got to its target first.
+            let Input::Close(sheets) = close else { return };
+            let given = || sheets.values().flat_map(|sheet| &sheet.decrees);
+            let is_contested =
+                |it: &Decree| matches!(it, Decree::Own(_)) && given().filter(|other| *other == it).count() > 1;
+            let failed = |fact: &Fact| {
+                matches!(fact, Fact::Void { .. }) || matches!(fact, Fact::Struck(it) if !is_contested(it))
+            };
+            assert_eq!(events.iter().find(|event| failed(&event.fact)), None);
             let (rules, view) = (&game.rules, &game.view(whim.pick(&game.state.world.living()).unwrap()));
             let mut lines: Vec<_> = offers::decrees(rules, view).into_iter().map(Instruction::Decree).collect();
             for force in view.forces_on_map() {

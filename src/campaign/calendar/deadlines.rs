@@ -193,6 +193,12 @@ impl Deadlines {
     /// Questions get a quarter of the time until the games, or until their deadline, so that most is left for those.
     pub fn ask(&mut self, timetable: &Timetable, now: Time) {
         let (now, week) = (timetable.time(now), self.week(timetable));
+        if self.is_overdue(timetable, now) {
+            // The turn's time is up, so all that is still to be asked shares one short extension.
+            let until = self.answers.filter(|&due| due > now).unwrap_or(now + timetable.share(7, PATIENCE));
+            (self.answers, self.told) = (Some(until), now);
+            return;
+        }
         let games = week.map(|week| week.games).filter(|&games| games > now + TimeDelta::hours(12));
         // Once a club night has begun, the questions are about its results, and may have all the time that is left.
         let share = if week.is_some() && games.is_none() { 1 } else { 4 };

@@ -90,6 +90,8 @@ impl Campaign {
             return refuse(NightRefusal::TooNear(changed.today(other.games)));
         }
         let is_meeting = changed.meeting_days().is_some();
+        // A turn that a correction is to open again goes by the calendar as it now is.
+        self.progress.promised = None;
         if is_meeting {
             self.change_meetings(|timetable| *timetable = changed)
         } else if night.date <= current.date {

@@ -11,8 +11,8 @@ use crate::campaign::typed::one_of;
 use crate::engine::club::Club;
 use crate::engine::formats::toml::Document;
 use crate::engine::mechanics::Feature;
-use crate::engine::names::fold;
-use crate::engine::rulebook::{Rulebook, Rules, offered};
+use crate::engine::names::{self, fold};
+use crate::engine::rulebook::{Rulebook, Rules, extendable, offered};
 use crate::present::campaign::house_rules as words;
 
 /// The club's settings from `/gm set`, but for those that its file now changes.
@@ -39,7 +39,9 @@ impl Campaign {
     /// Whether the rules are from a club's file.
     pub fn has_own_rules(&self) -> bool {
         let same_name = offered().into_iter().find(|&(name, _)| name == self.rules.book.name);
-        same_name.is_none_or(|(_, text)| Rulebook::parse(text).is_ok_and(|book| book != *self.rules.book))
+        // Club settings bring the raid and the finale into any rulebook.
+        let differs = |book| Rulebook { scenarios: self.rules.book.scenarios.clone(), ..book } != *self.rules.book;
+        same_name.is_none_or(|(_, text)| Rulebook::parse(text).is_ok_and(differs))
     }
 
     pub(super) fn set_rulebook(&mut self, typed: &str) -> Result<(), Refused> {
@@ -48,10 +50,44 @@ impl Campaign {
         if self.has_own_rules() {
             self.notice(words::replaced(&self.rules.book.name));
         }
-        let chosen = self.take_club_settings();
+        self.change_rulebook(book, None);
+        self.save_charter();
+        Ok(())
+    }
+
+    /// In a lobby, what a file itself states replaces the organiser's earlier answer. What it only inherits does not.
+    pub(super) fn change_to_file(&mut self, text: &str, book: Rulebook) -> Result<(), Refused> {
+        let (document, old) = (Document::new(text), self.rules.book.clone());
+        let table = document.parse().map(|table| table.into_inner()).unwrap_or_default();
+        let stated =
+            |wanted: &str| table.iter().find(|(key, _)| fold(key.get_ref()) == wanted).map(|it| it.1.get_ref());
+        let states = |key: &str, differs: bool| differs && stated(key).is_some();
+        if states("teams", book.teams != old.teams) && self.setup.variant.teams.is_some() {
+            self.set_teams(&if book.teams.is_empty() { "none".into() } else { book.teams.join(", ") })?;
+        }
+        let variant = &mut self.setup.variant;
+        if states("sizes", book.sizes != old.sizes) || states("points", book.points != old.points) {
+            (variant.points, variant.sizes) = (None, Vec::new());
+        }
+        variant.fog.take_if(|_| states("fog", book.fog != old.fog));
+        if states("turns", book.turns != old.turns) {
+            (variant.last_turn, self.setup.timetable.ends) = (book.turns, None);
+        }
+        let base = stated("extends").and_then(|name| names::find(name.as_str()?, extendable()).ok());
+        let base = base.and_then(|text| Rulebook::parse(text).ok()).map_or_else(|| old.club.clone(), |it| it.club);
+        self.change_rulebook(book, Some(base));
+        Ok(())
+    }
+
+    /// For a file, `base` is the club settings that it starts from, so that any others are of its own stating.
+    fn change_rulebook(&mut self, book: Rulebook, base: Option<Club>) {
+        let mut chosen = self.take_club_settings();
         self.lay_settings_over(&book);
         self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.setup.variant);
+        self.setup.variant.club = base.map(|base| Club { scenarios: Default::default(), ..base });
         self.adopt_settings();
+        let stated = self.take_club_settings();
+        chosen.retain(|(setting, _)| stated.iter().all(|(other, _)| other.name != setting.name));
         let mut dropped = Vec::new();
         for (setting, value) in chosen {
             let is_kept =
@@ -62,8 +98,6 @@ impl Campaign {
         if !dropped.is_empty() {
             self.notice(words::settings_dropped(&self.rules.book.name, &dropped));
         }
-        self.save_charter();
-        Ok(())
     }
 
     /// Puts back the rulebook's own club settings, and gives those that the organiser had changed.
@@ -76,7 +110,7 @@ impl Campaign {
     }
 
     /// Fits a lobby's settings to a new rulebook.
-    pub(super) fn lay_settings_over(&mut self, book: &Rulebook) {
+    fn lay_settings_over(&mut self, book: &Rulebook) {
         let variant = &mut self.setup.variant;
         // A length that the organiser did not choose goes with the rulebook that gave it.
         if variant.last_turn == Some(self.rules.book.turns.unwrap_or(DEFAULT_TURNS)) {
@@ -86,25 +120,5 @@ impl Campaign {
             (variant.points, variant.sizes) = (None, Vec::new());
         }
         variant.options.retain(|name| book.options.contains_key(name));
-    }
-
-    /// In a lobby, what a file itself states replaces the organiser's earlier answer. What it only inherits does not.
-    pub(super) fn yield_to_file(&mut self, text: &str, book: &Rulebook) -> Result<(), Refused> {
-        let (document, old) = (Document::new(text), self.rules.book.clone());
-        let keys: Vec<_> =
-            document.parse().iter().flat_map(|table| table.get_ref().keys()).map(|key| fold(key.get_ref())).collect();
-        let states = |key: &str, differs: bool| differs && keys.iter().any(|it| it == key);
-        if states("teams", book.teams != old.teams) && self.setup.variant.teams.is_some() {
-            self.set_teams(&if book.teams.is_empty() { "none".into() } else { book.teams.join(", ") })?;
-        }
-        let variant = &mut self.setup.variant;
-        if states("sizes", book.sizes != old.sizes) || states("points", book.points != old.points) {
-            (variant.points, variant.sizes) = (None, Vec::new());
-        }
-        variant.fog.take_if(|_| states("fog", book.fog != old.fog));
-        if states("turns", book.turns != old.turns) {
-            (variant.last_turn, self.setup.timetable.ends) = (book.turns, None);
-        }
-        Ok(())
     }
 }

@@ -35,6 +35,7 @@ impl Campaign {
         }
         let text = file.text()?;
         let (book, old) = (read(&text).map_err(RulesRefusal::Faulty)?, self.rules.book.clone());
+        let was = self.rules.clone();
         let mut kept = KeptSettings::default();
         if in_play {
             // A thinner fog would show what players have done in the trust that it was hidden.
@@ -43,13 +44,12 @@ impl Campaign {
             variant.options.retain(|name| book.options.contains_key(name));
             let sizes = book.sizes != old.sizes && variant.points.is_some();
             kept = KeptSettings { fog: book.fog != old.fog, last_turn: book.turns != old.turns, sizes };
+            variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
+            self.rules = Rules::new(book, was.map.clone(), variant);
         } else {
-            self.lay_settings_over(&book);
-            self.yield_to_file(&text, &book)?;
+            self.change_to_file(&text, book)?;
         }
-        let variant = &mut self.setup.variant;
-        variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
-        let rules = Rules::new(book, self.rules.map.clone(), variant);
+        let rules = &self.rules;
         if rules.book == old {
             return refuse(RulesRefusal::Unchanged);
         }
@@ -66,16 +66,15 @@ impl Campaign {
         fixed.extend(dropped.map(words::rule_must_stay));
         if !fixed.is_empty() {
             return refuse(RulesRefusal::FixedInPlay(fixed));
-        } else if in_play && !rehearsal::goes_on(&rules, &self.state) {
+        } else if in_play && !rehearsal::goes_on(rules, &self.state) {
             return refuse(RulesRefusal::BreaksDown);
         }
-        let (listed, aloud) = (bullets(rulebook::changes(&old, &rules.book)), manual::amendments(&self.rules, &rules));
+        let (listed, aloud) = (bullets(rulebook::changes(&old, &rules.book)), manual::amendments(&was, rules));
         // In a lobby, a campaign of a club's own is best told by its rules, and not by all that the last one had.
         let is_new = !in_play && !aloud.is_empty() && old.name != rules.book.name;
         let changes = stack([if is_new { String::new() } else { listed }, aloud]);
         let trial = rehearsal::trial(&rules.book).map(|trial| manual::trial(&trial)).unwrap_or_default();
-        let findings = stack([manual::cautions(&rules), trial]);
-        self.rules = rules;
+        let findings = stack([manual::cautions(rules), trial]);
         self.adopt_settings();
         self.save_charter();
         let deed = words::changed(&self.rules.book.name, &changes);

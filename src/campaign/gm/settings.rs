@@ -203,6 +203,7 @@ impl Campaign {
     pub fn reschedule(&mut self, change: impl FnOnce(&mut Timetable)) {
         let phase = self.phase();
         change(&mut self.setup.timetable);
+        self.progress.promised = None;
         if self.setup.status == Status::Running {
             self.progress.deadlines.replan(&self.setup.timetable, phase, self.now);
             if phase != Phase::Orders && self.progress.deadlines.meeting().is_none_or(|at| at > self.now) {

@@ -3,6 +3,7 @@
 
 use super::archive::Archive;
 use super::past::PastStep;
+use super::play::Haste;
 use super::replay::Replay;
 use crate::campaign::Campaign;
 use crate::campaign::request::{Answer, Refused, Score, refuse, say};
@@ -71,7 +72,7 @@ impl Campaign {
         (self.progress.replays, self.progress.promised) = (replays, promised.filter(|it| it.0 > self.state.turn));
         self.proclaim(user, deed);
         // If play comes back to where it was, nobody's time has changed.
-        self.apply_then([], false, |campaign| {
+        self.apply_then([], Haste::None, |campaign| {
             if (campaign.state.turn, campaign.phase()) == (turn, phase) && phase != Phase::Decisions {
                 campaign.progress.deadlines = deadlines;
             }

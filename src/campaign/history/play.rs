@@ -7,7 +7,9 @@ use crate::campaign::post::publish::Before;
 use crate::campaign::request::Refused;
 use crate::campaign::stored::decode::encode;
 use crate::campaign::stored::progress::{Checkpoint, Claim, Fixture};
+use crate::engine::battle::Battle;
 use crate::engine::club::{ClubFact, ClubInput};
+use crate::engine::decisions::{Decision, Question};
 use crate::engine::events::{Event, Fact};
 use crate::engine::games::Terms;
 use crate::engine::ids::{BattleId, RealmId};
@@ -20,6 +22,15 @@ use crate::present::campaign::absence::Attendance;
 use crate::present::campaign::battles::BattleNotice;
 use crate::store::{self, Packed, Status};
 
+/// How much of what follows a step is waited for.
+pub enum Haste {
+    None,
+    /// The turn's time is up. Nothing is waited for, except what a game lets one of these realms choose.
+    TimeIsUp {
+        punctual: BTreeSet<RealmId>,
+    },
+}
+
 impl Campaign {
     /// Founds the realms and opens turn 1, or the turn of a `position`. `notes` go under the public announcement.
     pub fn begin(&mut self, position: Option<Position>, notes: String) {
@@ -30,27 +41,27 @@ impl Campaign {
         self.state.turn = 0;
         let mut events = self.keep(None, step);
         self.progress.reached = self.state.turn;
-        events.extend(self.run_on(false, self.state.turn).unwrap_or_default());
+        events.extend(self.run_on(&Haste::None, self.state.turn).unwrap_or_default());
         self.publish_start(&events, notes);
     }
 
     /// Applies the inputs in order, runs on as far as the game goes by itself, and tells everyone what they may know.
     pub fn apply(&mut self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Event>, Refused> {
-        self.apply_then(inputs, false, |_| {})
+        self.apply_then(inputs, Haste::None, |_| {})
     }
 
-    /// When it is `too_late`, nothing that follows is waited for either. `adjust` has its say before anyone is told.
+    /// `adjust` has its say before anyone is told.
     pub fn apply_then(
         &mut self,
         inputs: impl IntoIterator<Item = Input>,
-        too_late: bool,
+        haste: Haste,
         adjust: impl FnOnce(&mut Self),
     ) -> Result<Vec<Event>, Refused> {
         let (before, turn, mut events) = (Before::of(self), self.state.turn, Vec::new());
         for input in inputs {
             events.extend(self.step(input)?);
         }
-        events.extend(self.run_on(too_late, turn)?);
+        events.extend(self.run_on(&haste, turn)?);
         adjust(self);
         self.publish(&before, &events);
         self.drop_missed_replays();
@@ -88,7 +99,16 @@ impl Campaign {
         self.changes.resumes = true;
         // Battles whose time has run out go at once, but only from here: the reports of those now open count first.
         let overdue = self.progress.deadlines.is_overdue(&self.setup.timetable, self.now);
-        self.apply_then(inputs, hurry || overdue, Self::wait_for_held_battles).map(drop)
+        let punctual = if hurry { BTreeSet::new() } else { self.punctual() };
+        let haste = if hurry || overdue { Haste::TimeIsUp { punctual } } else { Haste::None };
+        self.apply_then(inputs, haste, Self::wait_for_held_battles).map(drop)
+    }
+
+    /// The realms that played their game and settled it, while the turn waited for other people's.
+    fn punctual(&self) -> BTreeSet<RealmId> {
+        let battles = self.state.battles.iter().filter(|_| self.phase() == Phase::Battles);
+        let played = battles.filter(|battle| battle.outcome.is_some_and(|outcome| !outcome.quick));
+        played.flat_map(Battle::players).collect()
     }
 
     /// The realms that people rule, and whose orders or results the game waits for. Everyone may know these.
@@ -157,17 +177,19 @@ impl Campaign {
     }
 
     /// `told` is the turn whose news is being gathered.
-    fn run_on(&mut self, too_late: bool, told: u32) -> Result<Vec<Event>, Refused> {
+    fn run_on(&mut self, haste: &Haste, told: u32) -> Result<Vec<Event>, Refused> {
         let mut events = Vec::new();
-        let expiry = |campaign: &Self| match campaign.phase() {
-            Phase::Decisions => Some(Input::Expire),
-            _ => campaign.state.open_battles().find_map(|battle| campaign.unplayed(battle.id)),
+        let expiry = |campaign: &Self| {
+            let Haste::TimeIsUp { punctual } = haste else { return None };
+            let is_earned = |it: &Decision| {
+                punctual.contains(&it.id.realm) && matches!(it.question, Question::Spoils | Question::Own(_))
+            };
+            match campaign.phase() {
+                Phase::Decisions => (!campaign.state.open_decisions().any(is_earned)).then_some(Input::Expire),
+                _ => campaign.state.open_battles().find_map(|battle| campaign.unplayed(battle.id)),
+            }
         };
-        while let Some(input) = self
-            .next_replay(told)
-            .or_else(|| self.automatic_input())
-            .or_else(|| too_late.then(|| expiry(self)).flatten())
-        {
+        while let Some(input) = self.next_replay(told).or_else(|| self.automatic_input()).or_else(|| expiry(self)) {
             events.extend(self.step(input)?);
         }
         Ok(events)

@@ -9,6 +9,7 @@ use crate::present::control::Action;
 use crate::present::message::{Entry, Message, Tone};
 use crate::present::screens::Heading;
 use crate::present::text::{capitalise, number, stack};
+use crate::present::theme::lexicon::shielded;
 use crate::time::DAYS;
 
 /// A question. Its answer is a position in its list, so those lists only grow at their ends.
@@ -112,7 +113,8 @@ pub fn preview(
         format!("The map will be like this one.{promise}"),
         "Press **Start** once everyone has joined. Until then you can change anything, with `/campaign manage`.".into(),
     ]);
-    let entries: Vec<_> = rulebooks.iter().map(|(name, about)| Entry::new(name, *name).detail(about)).collect();
+    let entries: Vec<_> =
+        rulebooks.iter().map(|(name, about)| Entry::new(&shielded((*name).into()), *name).detail(about)).collect();
     let buttons = [
         heading.button("Join", Action::Join),
         heading.button("Add a computer", Action::AddComputer),

@@ -4,7 +4,7 @@ use crate::present::message::Message;
 use crate::present::text::{bullets, count, escape, list};
 use crate::present::theme::{Fault, Theme};
 
-pub const THEME: &str = "The words and the look of the map: fantasy, planet, stars or city.";
+pub const THEME: &str = "The words, and the look of the map.";
 pub const WORD: &str = "Changes one of my words, as in `army = host`.";
 pub const WORD_EXAMPLES: &[&str] = &["army = host", "realm = house", "territory = province"];
 

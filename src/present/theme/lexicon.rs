@@ -132,7 +132,10 @@ impl Lexicon {
                 continue;
             };
             let (end, old) = (words[n + count - 1].end, &text[start..words[n + count - 1].end]);
-            if kept.iter().any(|part| part.start < end && start < part.end) || is_code(text, start..end) {
+            if kept.iter().any(|part| part.start < end && start < part.end)
+                || is_code(text, start..end)
+                || is_month(text, start..end)
+            {
                 n += 1;
                 continue;
             }
@@ -160,6 +163,13 @@ fn is_code(text: &str, word: Range<usize>) -> bool {
     (span.starts_with('/') && !is_value)
         || before.rsplit(char::is_whitespace).next().is_some_and(|start| start.contains("://") || start == "/")
         || after.strip_prefix('.').is_some_and(|ending| ending.starts_with(char::is_lowercase))
+}
+
+/// As in "5 March".
+fn is_month(text: &str, word: Range<usize>) -> bool {
+    let follows_a_day =
+        text[..word.start].strip_suffix(' ').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()));
+    follows_a_day && text[word.clone()].starts_with(char::is_uppercase) && text[word].parse::<chrono::Month>().is_ok()
 }
 
 /// As in "2nd Banner".

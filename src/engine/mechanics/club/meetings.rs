@@ -70,6 +70,11 @@ pub(super) fn put_off(gm: &mut Gm, id: BattleId) -> Result<(), Refusal> {
     // It has had its brief, and keeps that and its table.
     gm.state.club.board.tables.entry(id).or_default().postponed = true;
     hold(gm, battle, Outlook::Table, true);
+    // Those that had no table there have lost none, so it does not count as one of their waits.
+    let unseated = gm.state.club.board.tables.values_mut().filter(|it| it.awaits_table && it.awaits_meeting.is_none());
+    for table in unseated {
+        (table.awaits_meeting, table.waited) = (Some(Outlook::Waits), table.waited.saturating_sub(1));
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 //! Its player sees all that it is given, so nothing is copied from a rival's secrets. What everyone may know of the
 //! median realm is matched, and the rest is what a realm starts a campaign with.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
@@ -125,8 +125,12 @@ fn choose_lands(gm: &mut Gm, realm: RealmId, public: &View, median: RealmId, siz
     let spare =
         |at: TerritoryId| world[at].owner.is_none_or(|owner| !gm.state.club.board.protected.contains_key(&owner));
     let open: BTreeSet<_> = map.ids().filter(|&at| is_open(gm, at) && spare(at)).collect();
-    let is_larger = |owner: RealmId| public.realms[owner.index()].lands.is_some_and(|lands| lands > size);
-    let cost = |at: TerritoryId| world[at].owner.map_or(0, |owner| if is_larger(owner) { 1 } else { 3 });
+    let burden = |owner: RealmId| match public.realms[owner.index()].lands.map(|lands| lands.cmp(&size)) {
+        Some(Ordering::Greater) => 1,
+        Some(Ordering::Equal) | None => 3,
+        Some(Ordering::Less) => 4,
+    };
+    let cost = |at: TerritoryId| world[at].owner.map_or(0, burden);
     let round = |at: TerritoryId| {
         let (mut lands, mut fringe) = (vec![at], Vec::new());
         while lands.len() < size {

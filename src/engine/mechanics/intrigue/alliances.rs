@@ -299,7 +299,7 @@ fn tell_all(gm: &mut Gm, deal: &Deal, fact: DealFact) {
 /// between realms at peace.
 fn awaits_end_of_fighting(gm: &Gm, deal: &Deal) -> bool {
     let (world, pair) = (&gm.state.world, [deal.from, deal.to]);
-    let mut waiting = gm.state.waiting_battles().filter(|battle| battle.is_on_the_map());
+    let mut waiting = gm.state.waiting_battles().filter(|battle| battle.stake != Stake::Raid);
     let has_battle =
         waiting.any(|battle| pair.iter().all(|&realm| battle.sides.iter().any(|side| side.realm == realm)));
     let has_siege = besieges(world, deal.from, deal.to) || besieges(world, deal.to, deal.from);

@@ -324,7 +324,7 @@ impl<'a> Board<'a> {
                     _ => matches!(thing, Thing::Territory(at) if game.stakes.contains(&at)),
                 });
                 let involves = |battle: &Battle| match thing {
-                    Thing::Realm(realm) => battle.side(realm).is_some() && !state.club.board.is_played(battle.id),
+                    Thing::Realm(realm) => battle.side(realm).is_some(),
                     Thing::Territory(at) => super::games::stakes(battle).contains(&at),
                     _ => battle.forces().any(|force| Thing::Force(force) == thing),
                 };
@@ -336,8 +336,7 @@ impl<'a> Board<'a> {
                 let mut battles = view.battles.iter().filter(|_| !view.own.is_between_turns).chain(&view.waiting);
                 match thing {
                     Thing::Realm(realm) => {
-                        view.own.booked.contains(&realm)
-                            || battles.any(|it| it.sides.contains(&realm) && !view.club.board.is_played(it.id))
+                        view.own.booked.contains(&realm) || battles.any(|it| it.sides.contains(&realm))
                     }
                     Thing::Territory(at) => view.own.staked.contains(&at) || battles.any(|it| it.at == Some(at)),
                     _ => battles
