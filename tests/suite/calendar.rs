@@ -82,7 +82,7 @@ fn a_pause_gives_back_its_time_and_a_clock_keeps_its_day() {
         let (mut timetable, mut calendar) = calendar(schedule, Zone::UTC, MONDAY);
         timetable.pause(utc("2026-01-06 12:00"), None);
         let span = timetable.resume(utc(resumed));
-        calendar.resume(&timetable, Phase::Orders, span, utc(resumed));
+        calendar.resume(&timetable, Phase::Orders, false, span, utc(resumed));
         assert_eq!(calendar.due(Phase::Orders), Some(utc(due)), "{schedule}");
     }
 }
@@ -100,7 +100,7 @@ fn a_pause_takes_another_club_night_only_if_it_came_before_the_games() {
         calendar.close_orders(&timetable, utc(MONDAY));
         timetable.pause(utc(paused), None);
         let span = timetable.resume(utc(resumed));
-        calendar.resume(&timetable, Phase::Battles, span, utc(resumed));
+        calendar.resume(&timetable, Phase::Battles, false, span, utc(resumed));
         assert_eq!(calendar.due(Phase::Battles), Some(utc(due)), "{paused}");
     }
 }

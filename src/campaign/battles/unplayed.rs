@@ -28,10 +28,10 @@ impl Campaign {
         let absent = self.table(id).into_iter().map(|player| player.side).find(|side| !fixture.came.contains(side));
         match (&fixture.claim, absent.filter(|_| self.can_forfeit(id) && fixture.came.len() == 1)) {
             _ if let Some(kept) = fixture.settlement(id) => Some(kept),
+            (None, _) if self.misses_meeting(id) => Some(Input::Club(ClubInput::AwaitMeeting(id))),
             _ if fixture.not_before > Some(self.setup.timetable.time(self.now)) => None,
             (Some(claim), _) if claim.stands.is_some() => Some(Input::result(id, claim.verdict, claim.score)),
             (Some(_), _) => (!self.rules.is_last_turn(self.state.turn)).then_some(Input::Club(ClubInput::Wait(id))),
-            (None, _) if self.misses_meeting(id) => Some(Input::Club(ClubInput::AwaitMeeting(id))),
             (None, Some(side)) => Some(Input::Club(ClubInput::Forfeit(id, side))),
             (None, None) => Some(Input::Quick(id)),
         }

@@ -327,7 +327,8 @@ impl Deadlines {
     }
 
     /// Carries on after a pause of this length. Every deadline gets back the time that it had, or keeps to its day.
-    pub fn resume(&mut self, timetable: &Timetable, phase: Phase, span: TimeDelta, now: Time) {
+    /// `is_played` says that the turn has no game left to play.
+    pub fn resume(&mut self, timetable: &Timetable, phase: Phase, is_played: bool, span: TimeDelta, now: Time) {
         let shifted = |due: Option<Time>| due.map(|due| due + span);
         let (schedule, zone) = (&timetable.schedule, timetable.zone);
         self.told = now;
@@ -338,7 +339,7 @@ impl Deadlines {
             (Some(_), _) if self.due(phase).is_some_and(|due| due > now + TimeDelta::hours(6)) => {}
             (Some(week), _) => {
                 // Games that the pause came before need a night. Those played already need only their results.
-                self.night = self.night.filter(|_| now - span >= week.games);
+                self.night = self.night.filter(|_| is_played || now - span >= week.games);
                 self.replan(timetable, phase, now);
             }
             _ if timetable.runs_early() => {

@@ -101,7 +101,10 @@ impl Campaign {
         }
         self.plan_the_end();
         let (deed, due) = (deed.words(is_meeting), self.deadline().map(|_| self.heading().deadline(self.phase())));
-        self.proclaim(user, stack([deed.clone(), due.unwrap_or_default()]));
+        let will_wait = self.progress.deadlines.meeting().is_none()
+            && self.state.open_battles().any(|it| self.misses_meeting(it.id));
+        let waits = if will_wait { meetings::BATTLES_WILL_WAIT } else { "" };
+        self.proclaim(user, stack([deed.clone(), due.unwrap_or_default(), waits.into()]));
         say(stack([if to.is_some() { you_did(deed) } else { you_skipped(deed, night.date) }, self.season()]))
     }
 

@@ -16,7 +16,7 @@ use crate::engine::rulebook::{Rulebook, Rules, extendable, offered};
 use crate::present::campaign::house_rules as words;
 
 /// The club's settings from `/gm set`, but for those that its file now changes.
-pub(super) fn overrule(set: Club, old: &Club, new: &Club) -> Club {
+fn overrule(set: Club, old: &Club, new: &Club) -> Club {
     let [mut merged, old, new] = [&set, old, new].map(|club| serde_json::to_value(club).unwrap_or_default());
     take_changes(&mut merged, &old, &new);
     serde_json::from_value(merged).unwrap_or(set)
@@ -73,10 +73,22 @@ impl Campaign {
         if states("turns", book.turns != old.turns) {
             (variant.last_turn, self.setup.timetable.ends) = (book.turns, None);
         }
+        if self.has_own_rules() && book.name == old.name {
+            self.lay_settings_over(&book);
+            self.amend_rulebook(book);
+            return Ok(());
+        }
         let base = stated("extends").and_then(|name| names::find(name.as_str()?, extendable()).ok());
         let base = base.and_then(|text| Rulebook::parse(text).ok()).map_or_else(|| old.club.clone(), |it| it.club);
         self.change_rulebook(book, Some(base));
         Ok(())
+    }
+
+    /// A new edition of the present rules overrules only the settings that it changes.
+    pub(super) fn amend_rulebook(&mut self, book: Rulebook) {
+        let variant = &mut self.setup.variant;
+        variant.club = variant.club.take().map(|set| overrule(set, &self.rules.book.club, &book.club));
+        self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), variant);
     }
 
     /// For a file, `base` is the club settings that it starts from, so that any others are of its own stating.
@@ -85,7 +97,6 @@ impl Campaign {
         self.lay_settings_over(&book);
         self.rules = Rules::new(book, std::mem::take(&mut self.rules.map), &self.setup.variant);
         self.setup.variant.club = base.map(|base| Club { scenarios: Default::default(), ..base });
-        self.adopt_settings();
         let stated = self.take_club_settings();
         chosen.retain(|(setting, _)| stated.iter().all(|(other, _)| other.name != setting.name));
         let mut dropped = Vec::new();
@@ -102,6 +113,7 @@ impl Campaign {
 
     /// Puts back the rulebook's own club settings, and gives those that the organiser had changed.
     fn take_club_settings(&mut self) -> Vec<(&'static Setting, String)> {
+        self.adopt_settings();
         let mut chosen: Vec<_> = settings::all().map(|setting| (setting, (setting.get)(self))).collect();
         self.setup.variant.club = None;
         self.adopt_settings();

@@ -1,11 +1,10 @@
 //! `/gm rules`: a club's own rulebook, in the lobby or while orders are open.
 
-use super::change_of_rulebook::overrule;
 use crate::campaign::Campaign;
 use crate::campaign::history::rehearsal;
 use crate::campaign::request::{Answer, Upload, refuse, say};
 use crate::engine::club::ClubInput;
-use crate::engine::rulebook::{self, Rulebook, Rules};
+use crate::engine::rulebook::{self, Rulebook};
 use crate::engine::state::Phase;
 use crate::engine::turn::Input;
 use crate::present::campaign::house_rules::{self as words, KeptSettings, RulesRefusal};
@@ -44,8 +43,7 @@ impl Campaign {
             variant.options.retain(|name| book.options.contains_key(name));
             let sizes = book.sizes != old.sizes && variant.points.is_some();
             kept = KeptSettings { fog: book.fog != old.fog, last_turn: book.turns != old.turns, sizes };
-            variant.club = variant.club.take().map(|set| overrule(set, &old.club, &book.club));
-            self.rules = Rules::new(book, was.map.clone(), variant);
+            self.amend_rulebook(book);
         } else {
             self.change_to_file(&text, book)?;
         }

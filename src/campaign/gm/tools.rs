@@ -129,7 +129,8 @@ impl Campaign {
 
     pub fn restart_clock(&mut self) {
         let (phase, span) = (self.phase(), self.setup.timetable.resume(self.now));
-        self.progress.deadlines.resume(&self.setup.timetable, phase, span, self.now);
+        let is_played = self.progress.has_no_game_left(&self.state);
+        self.progress.deadlines.resume(&self.setup.timetable, phase, is_played, span, self.now);
         let later = |at: &mut Option<Time>| *at = at.map(|at| at + span);
         later(&mut self.progress.deadlines.reopened_until);
         self.setup.side_games.delay(span);

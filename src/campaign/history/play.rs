@@ -203,10 +203,12 @@ impl Campaign {
 
     /// What the engine has yet to hear of waiting battles that have a report, and so need no table this turn.
     pub(in crate::campaign) fn played_early(&self) -> Option<Input> {
-        let is_reported = |id: &BattleId| self.progress.fixtures.get(id).is_some_and(Fixture::is_reported);
-        let unplayed =
-            self.state.waiting_battles().map(|battle| battle.id).filter(|&id| !self.state.club.board.is_played(id));
-        let played: BTreeSet<_> = unplayed.filter(is_reported).collect();
+        let board = &self.state.club.board;
+        let is_news = |&id: &BattleId| match self.progress.fixtures.get(&id).filter(|it| it.is_reported()) {
+            Some(it) if it.result.is_some() => board.tables.get(&id).is_none_or(|table| !table.played_early),
+            report => report.is_some() && !board.is_played(id),
+        };
+        let played: BTreeSet<_> = self.state.waiting_battles().map(|battle| battle.id).filter(is_news).collect();
         (!played.is_empty()).then_some(Input::Club(ClubInput::Played(played)))
     }
 

@@ -17,6 +17,7 @@ use crate::engine::goals::Goal;
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::rulebook::Variant;
 use crate::engine::ruler::Ruler;
+use crate::engine::state::{Phase, Stage, State};
 use crate::engine::turn::Input;
 use crate::present::gazette::Annals;
 use crate::present::message::UserId;
@@ -130,6 +131,13 @@ pub struct Claim {
 }
 
 impl Progress {
+    /// Whether this turn's battles have been set, and each is settled or reported.
+    pub fn has_no_game_left(&self, state: &State) -> bool {
+        let is_reported = |id| self.fixtures.get(&id).is_some_and(Fixture::is_reported);
+        let are_set = state.stage > Stage::Engage || state.phase() == Phase::Battles;
+        are_set && state.open_battles().all(|battle| is_reported(battle.id))
+    }
+
     /// Takes out every person that it names.
     pub fn forget_people(&mut self) {
         self.deadlines.closed_by = None;

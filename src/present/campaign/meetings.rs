@@ -6,6 +6,7 @@ use crate::time::Time;
 
 pub const MEETINGS: &str = "The days on which games are played, if turns run more often. Battles wait for them.";
 pub const EXAMPLES: &[&str] = &["first saturday 14:00", "every other sunday 14:00", "last friday 19:00", "none"];
+pub const BATTLES_WILL_WAIT: &str = "That is only for games that you have played. The rest wait for the next meeting.";
 
 pub enum MeetingRefusal {
     HasClubNights,

@@ -20,7 +20,7 @@ impl From<TableRefusal> for String {
     fn from(refusal: TableRefusal) -> Self {
         match refusal {
             TableRefusal::NoBattles => {
-                "There is no battle to settle now. `/battle list` shows any game of yours that is open.".into()
+                "There is no battle to settle now. `/battle list` shows any game of yours that is open. If dice settled a game that you played, ask the organiser to correct it.".into()
             }
             TableRefusal::NoSuchBattle { typed, listed } => {
                 format!("{} is not the name of one open battle. Give its number:\n{listed}", quote(&typed))

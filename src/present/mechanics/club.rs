@@ -96,7 +96,9 @@ impl Voice<'_> {
         for battle in self.by_stakes(self.view.waiting.iter()) {
             let line = |(icon, why)| format!("{icon} Battle {}, {}, {why}.", battle.id.0, self.fixture(battle));
             match self.view.club.board.tables.get(&battle.id) {
-                Some(table) if table.awaits_ruling => lines.push(line(("⚖️", "waits for a ruling"))),
+                Some(table) if table.awaits_ruling && !table.played_early => {
+                    lines.push(line(("⚖️", "waits for a ruling")))
+                }
                 Some(table) if table.played_early => {
                     lines.push(line(("✅", "has been reported, and is settled with the next battles")))
                 }

@@ -139,7 +139,8 @@ impl Campaign {
         let (mut progress, now) = (progress, campaign.now);
         let span = campaign.setup.timetable.resume(now);
         if !span.is_zero() && !over {
-            progress.deadlines.resume(&campaign.setup.timetable, state.phase(), span, now);
+            let is_played = progress.has_no_game_left(&state);
+            progress.deadlines.resume(&campaign.setup.timetable, state.phase(), is_played, span, now);
         }
         for (&turn, saved) in &drafts {
             saved.iter().for_each(|(&realm, draft)| campaign.save_draft_for(turn, realm, draft.clone()));

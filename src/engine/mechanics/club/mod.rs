@@ -130,6 +130,8 @@ pub struct Seating {
     pub awaits_ruling: bool,
     /// It was reported while it waited, so it takes nobody's game either.
     pub played_early: bool,
+    /// What story events added to a win on the turn that it was played, if its ruling came later.
+    pub prize: Option<i32>,
     /// It was last put off because its players had other games, so it has not been announced.
     pub awaits_table: bool,
     /// The turns for which it has been put off in that way.
@@ -311,6 +313,14 @@ impl State {
     /// Whether the realm has nobody to come to the table.
     pub(in crate::engine) fn is_absent(&self, realm: RealmId) -> bool {
         self.club.absent.contains(&realm)
+    }
+
+    /// How often two players have met on the table. A game that is played, and has yet to be counted, is one of those.
+    pub(in crate::engine) fn times_met(&self, one: RealmId, other: RealmId) -> u32 {
+        let board = &self.club.board;
+        let counted = board.records.get(&one).and_then(|record| record.met.get(&other).copied()).unwrap_or(0);
+        let is_theirs = |it: &&Battle| board.is_played(it.id) && it.side(one).is_some() && it.side(other).is_some();
+        counted + self.battles.iter().chain(self.waiting_battles()).filter(is_theirs).count() as u32
     }
 
     /// Whether a realm is about to join another's team, so that its player would not play to win for a third against it.

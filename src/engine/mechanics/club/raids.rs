@@ -57,7 +57,7 @@ pub(super) fn pair(gm: &mut Gm, mut idle: Vec<RealmId>, no_table: &BTreeSet<Batt
     let mut raids = Vec::new();
     while let Some(first) = gm.pick("raid", Subject::default(), &idle) {
         idle.retain(|&realm| realm != first);
-        let met = |other| gm.state.club.board.records.get(&first).and_then(|record| record.met.get(&other).copied());
+        let met = |other| gm.state.times_met(first, other);
         let ranked: Vec<_> =
             idle.iter().map(|&other| (other, (gm.state.world.friends(first, other), met(other)))).collect();
         let Some(second) = gm.least("raid", first, ranked) else { break };

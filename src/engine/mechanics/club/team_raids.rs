@@ -17,7 +17,7 @@ pub(super) fn pair(gm: &mut Gm, mut idle: Vec<RealmId>, no_table: &BTreeSet<Batt
         let spare = |realm| Reverse(idle.iter().filter(|&&other| world.team_mates(realm, other)).count());
         // Whoever has been left over most often is paired first.
         let left_over = |realm| Reverse(records.get(&realm).map_or(0, |record| record.odd));
-        let met = |one, other| records.get(&one).and_then(|record| record.met.get(&other).copied());
+        let met = |one, other| gm.state.times_met(one, other);
         let pairs = idle.iter().flat_map(|&one| idle.iter().map(move |&other| (one, other)));
         let rank = |(one, other)| {
             (spare(one), spare(other), world.friends(one, other), left_over(one), left_over(other), met(one, other))

@@ -80,7 +80,9 @@ fn put_off(gm: &mut Gm, id: BattleId, reason: Reason) -> Result<(), Refusal> {
         Reason::Postponement => ClubFact::Postponed { battle: id, sides },
         Reason::Ruling => ClubFact::AwaitsRuling { battle: id, sides },
     });
-    gm.state.club.board.tables.entry(id).or_default().awaits_ruling = reason == Reason::Ruling;
+    let table = gm.state.club.board.tables.entry(id).or_default();
+    (table.awaits_ruling, table.played_early) = (reason == Reason::Ruling, false);
+    table.prize = table.prize.or(table.awaits_ruling.then(|| gm.state.games.board.prize()));
     freeze(gm, battle);
     Ok(())
 }

@@ -259,8 +259,8 @@ impl Scoreboard {
         self.specials.iter().map(|special| if let Special::Prize(more) = *special { more.into() } else { 0 }).sum()
     }
 
-    fn count(&mut self, game: &Game, realm: RealmId) {
-        let (prize, results) = (self.prize(), self.results.entry(realm).or_default());
+    fn count(&mut self, game: &Game, realm: RealmId, prize: i32) {
+        let results = self.results.entry(realm).or_default();
         let form = if game.kind.is_scheduled() { &mut results.scheduled } else { &mut results.unscheduled };
         let won = game.winners().contains(&realm);
         let tally = match game.winner {
@@ -282,7 +282,9 @@ impl Scoreboard {
 /// Enters a settled game in the books, and tells every mechanic of it.
 fn record(gm: &mut Gm, game: &Game) {
     if game.kind != GameKind::Quick {
-        game.counts_for.iter().for_each(|&realm| gm.state.games.board.count(game, realm));
+        let earlier = gm.state.club.board.tables.get(&game.number).and_then(|table| table.prize);
+        let prize = earlier.unwrap_or(gm.state.games.board.prize());
+        game.counts_for.iter().for_each(|&realm| gm.state.games.board.count(game, realm, prize));
         let mut public = game.clone();
         if game.kind.is_scheduled() {
             public.place = game.place.and_then(|at| gm.in_public(at));

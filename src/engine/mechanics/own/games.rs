@@ -101,7 +101,7 @@ pub(super) fn pair_realms(gm: &mut Gm, realms: &Value, lands: &Value, each: i64)
     let (mut idle, mut paired) = (live::in_order(gm, idle), false);
     while !idle.is_empty() {
         let first = idle.remove(0);
-        let met = |other| gm.state.club.board.records.get(&first).and_then(|record| record.met.get(&other).copied());
+        let met = |other| gm.state.times_met(first, other);
         let rivals = idle.iter().copied().filter(|&other| !gm.state.world.friends(first, other));
         let Some(second) = rivals.min_by_key(|&other| met(other)) else { continue };
         idle.retain(|&other| other != second);

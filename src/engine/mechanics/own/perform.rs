@@ -229,7 +229,7 @@ fn operate(reckoner: &mut Reckoner, operation: Operation, arguments: &[Value]) -
             let mut changes = Vec::new();
             for at in ownable(lands) {
                 if !board.land(at).owner.is_some_and(|owner| board.belongs(owner, *whom)) {
-                    changes.extend(heir(reckoner, *whom)?.map(|realm| Change::Owner { at, to: Some(realm) }));
+                    changes.extend(heir(reckoner, *whom, at)?.map(|realm| Change::Owner { at, to: Some(realm) }));
                 }
             }
             changes
@@ -268,17 +268,19 @@ fn operate(reckoner: &mut Reckoner, operation: Operation, arguments: &[Value]) -
     })
 }
 
-/// Realms own land, so a team's goes to the realm that the rule is about, or else to the one that has least.
-fn heir(reckoner: &mut Reckoner, whom: Thing) -> Reckoned<Option<RealmId>> {
+/// Realms own land, so a team's goes to the realm that the rule is about, or else to the one with most forces there, or
+/// else to the one that has least.
+fn heir(reckoner: &mut Reckoner, whom: Thing, at: TerritoryId) -> Reckoned<Option<RealmId>> {
     let mut members = reckoner.board.members(whom);
     let living = reckoner.board.living();
     members.retain(|realm| living.contains(realm));
     if members.len() < 2 || reckoner.workings.scope.you.is_some_and(|you| members.contains(&you)) {
         return Ok(reckoner.workings.scope.you.filter(|you| members.contains(you)).or(members.first().copied()));
     }
-    let mut sizes = Vec::new();
+    let (mut sizes, forces) = (Vec::new(), reckoner.board.forces());
     for realm in members {
-        sizes.push((reckoner.board.holdings(realm.into()).len(), realm));
+        let there = forces.iter().filter(|&&(force, place)| force.realm == realm && place == at).count();
+        sizes.push((std::cmp::Reverse(there), reckoner.board.holdings(realm.into()).len(), realm));
     }
-    Ok(sizes.into_iter().min().map(|(_, realm)| realm))
+    Ok(sizes.into_iter().min().map(|(.., realm)| realm))
 }
