@@ -6,7 +6,7 @@ use crate::campaign::calendar::PATIENCE;
 use crate::campaign::request::{Answer, Refused, refuse, say};
 use crate::campaign::stored::progress::{Claim, Fixture};
 use crate::campaign::typed::one_of;
-use crate::engine::battle::{Margin, Verdict};
+use crate::engine::battle::{Margin, Stake, Verdict};
 use crate::engine::games::GameScore;
 use crate::engine::ids::{BattleId, RealmId};
 use crate::engine::names;
@@ -48,7 +48,7 @@ impl Campaign {
     /// Whether someone only commands beside a realm's own player, and so cannot give that realm's battle away.
     pub fn only_helps(&self, player: Player) -> bool {
         let is_guest = matches!(player.who, Who::Realm(realm) if self.unsettled(player.battle).is_some_and(|battle| {
-            battle.played_by(realm).is_none() && battle.is_on_the_map()
+            battle.played_by(realm).is_none() && battle.stake != Stake::Raid
         }));
         is_guest && self.table(player.battle).contains(&Player { who: Who::Realm(player.side), ..player })
     }

@@ -6,6 +6,7 @@ use chrono::TimeDelta;
 
 use crate::campaign::Campaign;
 use crate::campaign::battles::table::{Player, Who};
+use crate::campaign::calendar::A_GAME;
 use crate::campaign::request::{Answer, Refused, Reply, refuse, say};
 use crate::campaign::stored::progress::{Date, GivenUp};
 use crate::engine::battle::Verdict;
@@ -249,7 +250,7 @@ impl Campaign {
             return Ok(Reply::Form(words::date_form(self.at_table(player)?.0.screens(), id, zone)));
         };
         let at = time::moment(typed, self.now, zone, Schedule::USUAL_START)?;
-        if let Some(due) = self.deadline().filter(|&due| at > due) {
+        if let Some(due) = self.deadline().filter(|&due| at + self.setup.timetable.share(20, A_GAME) > due) {
             return refuse(UnplayedRefusal::DateTooLate(due));
         }
         self.fixture(id).date = Some(Date { at, agreed: Default::default() });

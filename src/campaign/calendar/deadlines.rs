@@ -16,8 +16,8 @@ const REMINDERS: [TimeDelta; 2] = [TimeDelta::days(1), TimeDelta::hours(3)];
 pub const PATIENCE: TimeDelta = TimeDelta::days(1);
 /// The least that a report, or a claim of a no-show, waits.
 const TO_ANSWER: TimeDelta = TimeDelta::hours(2);
-/// From the start of a club night to "Who won?".
-const A_GAME: TimeDelta = TimeDelta::hours(3);
+/// How long a game takes, as from the start of a club night to "Who won?".
+pub const A_GAME: TimeDelta = TimeDelta::hours(3);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -24,6 +24,13 @@ impl Campaign {
         self.follow_the_meeting();
     }
 
+    /// Orders that are put off past their club night cost the season that night.
+    pub fn replan_the_nights(&mut self) {
+        if self.phase() == Phase::Orders && self.setup.timetable.schedule.nights().is_some() {
+            self.plan_the_end();
+        }
+    }
+
     pub fn earliest_last_turn(&self) -> u32 {
         self.progress.reached.max(self.state.uncounted_turn())
     }

@@ -10,5 +10,5 @@ mod scheduler;
 pub(super) mod season;
 mod timetable;
 
-pub use self::deadlines::{Deadlines, PATIENCE};
+pub use self::deadlines::{A_GAME, Deadlines, PATIENCE};
 pub use self::timetable::{Timetable, Week};

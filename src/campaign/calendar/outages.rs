@@ -120,6 +120,7 @@ impl Campaign {
         }
         let (before, missed) = (self.waits(), self.deadline().is_some_and(|due| due <= now));
         self.progress.deadlines.make_up(&self.setup.timetable, phase, lost, now);
+        self.replan_the_nights();
         let due = self.deadline();
         self.setup.side_games.delay(lost);
         for fixture in self.progress.fixtures.values_mut() {

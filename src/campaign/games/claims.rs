@@ -5,6 +5,7 @@ use super::{LoggedGame, typed};
 use crate::campaign::Campaign;
 use crate::campaign::battles::rulings::Judges;
 use crate::campaign::calendar::PATIENCE;
+use crate::campaign::history::replay::{Act, Replay};
 use crate::campaign::request::{Answer, Refused, Reply, refuse, say};
 use crate::campaign::seats::lobby::POINTS;
 use crate::campaign::typed::{whole, within};
@@ -349,7 +350,14 @@ impl Campaign {
     }
 
     pub(super) fn record_game(&mut self, input: GamesInput) -> Answer {
-        let (turn, logged) = (self.state.turn, self.state.games.log.len());
+        let (turn, logged, latest) = (self.state.turn, self.state.games.log.len(), self.progress.reached);
+        // A correction has gone back only to ask a question. The game belongs to the turn that the players are in.
+        if turn < latest && self.phase() == Phase::Decisions {
+            let input = Input::Games(input);
+            self.try_step(&input)?;
+            self.progress.replays.push(Replay { turn: latest, act: Act::WithOrders(input) });
+            return say(SideGameNotice::CountsLater(latest));
+        }
         self.apply([Input::Games(input)])?;
         let game: Option<&Game> = self.state.games.log.get(logged);
         let text = game.map(|game| words::recorded(self.viewer(None).voice(), game)).unwrap_or_default();

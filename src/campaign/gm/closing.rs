@@ -98,7 +98,9 @@ impl Campaign {
         } else if due(Phase::Battles).is_none() {
             return Ok(());
         }
-        let fair = self.setup.timetable.time(self.now) + PATIENCE;
+        // Its players keep their club night or meeting, and a day for the result.
+        let (now, games) = (self.setup.timetable.time(self.now), self.progress.deadlines.games(&self.setup.timetable));
+        let fair = games.map_or(now, |games| games.max(now)) + PATIENCE;
         let fair = before.due(Phase::Battles).map_or(fair, |was| was.min(fair));
         let own: Vec<BattleId> =
             self.state.open_battles().filter(|it| self.has_a_stake(user, it)).map(|it| it.id).collect();

@@ -91,6 +91,7 @@ impl Campaign {
         let to = time::moment(typed, self.now, timetable.zone, END_OF_DAY)?;
         let sooner = self.deadline().is_none_or(|due| to < due);
         self.progress.deadlines.move_to(timetable, phase, to, self.now);
+        self.replan_the_nights();
         let deadline = self.heading().deadline(phase);
         self.proclaim(user, ToolDeed::MovedDeadline(deadline.clone()));
         for realm in self.at_risk().into_iter().filter(|_| sooner) {

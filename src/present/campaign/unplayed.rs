@@ -35,7 +35,10 @@ impl From<UnplayedRefusal> for String {
                 "Only a battle of two sides can be conceded, and only by one of them.".into()
             }
             UnplayedRefusal::DateTooLate(due) => {
-                format!("Results are due before that, {}. Choose an earlier time, or postpone the battle.", moment(due))
+                format!(
+                    "Results are due before that game would be over, {}. Choose an earlier time, or postpone the battle.",
+                    moment(due)
+                )
             }
             UnplayedRefusal::DateChanged => "Another date has been proposed since. Answer the latest message.".into(),
             UnplayedRefusal::NotYourSide => "Only the realm whose battle it is can ask for a stand-in.".into(),

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::Screens;
-use crate::engine::battle::Arena;
 use crate::engine::battle::{Margin, Stake, Verdict};
 use crate::engine::games::GameScore;
 use crate::engine::ids::RealmId;
@@ -67,7 +66,7 @@ impl Screens<'_> {
         battle.brief.as_ref().is_some_and(|brief| {
             let table = self.voice.view.club.board.tables.get(&battle.id);
             let is_replaced = table.is_some_and(|it| it.replaced.contains(&brief.side));
-            let is_ours = brief.side != RealmId::NEUTRAL && brief.stake.arena() != Arena::OffTheMap;
+            let is_ours = brief.side != RealmId::NEUTRAL && brief.stake != Stake::Raid;
             brief.guest && is_ours && !is_replaced && self.voice.view.realm.is_some()
         })
     }

@@ -120,6 +120,8 @@ impl Ledger {
         let reported = before.record().setup.side_games.open.iter().filter(|(_, game)| game.claim.is_some());
         let gone = reported.filter(|(serial, _)| !setup.side_games.open.contains_key(serial)).count();
         let played = self.state().games.log.len().saturating_sub(before.state().games.log.len());
+        let kept = |it: &Self| it.record().progress.replays.iter().filter(|replay| replay.stands_alone()).count();
+        let played = played + kept(self).saturating_sub(kept(before));
         let withdrawn = posted.iter().filter(|(_, message)| message.text.contains("took back their report")).count();
         let named = ["never confirmed", "threw out the game"].map(|words| public.matches(words).count());
         assert!(gone <= played + withdrawn + named.iter().sum::<usize>(), "a reported side game is gone");

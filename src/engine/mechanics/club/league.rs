@@ -102,8 +102,8 @@ pub(super) fn table(gm: &mut Gm) -> Vec<(RealmId, u32)> {
     ranked
 }
 
-/// Nobody who is level with the leader is an underdog.
-fn name_underdogs(gm: &mut Gm) {
+/// Nobody who is level with the leader is an underdog, and nor is anyone who is away.
+pub(super) fn name_underdogs(gm: &mut Gm) {
     gm.state.club.board.underdogs.clear();
     if gm.rules.club.underdog > 0 && gm.state.turn > 1 {
         let mut ranked = table(gm);

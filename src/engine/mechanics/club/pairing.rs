@@ -27,7 +27,10 @@ pub struct Pairing;
 impl Mechanic for Pairing {
     fn receive(&self, gm: &mut Gm, input: &Input) -> Result<(), Refusal> {
         match *input {
-            Input::Club(ClubInput::Absent(ref realms)) => gm.state.club.absent.clone_from(realms),
+            Input::Club(ClubInput::Absent(ref realms)) if *realms != gm.state.club.absent => {
+                gm.state.club.absent.clone_from(realms);
+                league::name_underdogs(gm);
+            }
             Input::Club(ClubInput::Joining(ref realms)) => gm.state.club.joining.clone_from(realms),
             Input::Club(ClubInput::Forfeit(id, by)) => forfeit(gm, id, by)?,
             _ => {}

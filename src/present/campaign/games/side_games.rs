@@ -117,6 +117,8 @@ pub enum SideGameNotice {
         counts: bool,
     },
     PlaceGone(String),
+    /// With the turn that is to open again.
+    CountsLater(u32),
     /// With the new deadline.
     EndPutOff(Time),
 }
@@ -153,6 +155,9 @@ impl From<SideGameNotice> for String {
                  confirmed or ruled on by then will not count.",
                 moment(until)
             ),
+            CountsLater(turn) => {
+                format!("✅ The game is recorded. It counts for turn {turn}, as soon as that opens again.")
+            }
             PlaceGone(place) => {
                 format!("{place} is no longer at stake between its players, so the game below counts only for points.")
             }
