@@ -367,6 +367,7 @@ impl Voice<'_> {
         could.dedup();
         let why = match force.place {
             _ if !self.rules.verbs().contains(&verb) => "This campaign's rules have no such order.".into(),
+            _ if force.frozen => "Its battle has yet to be settled.".into(),
             Place::Inside(_) => "It is besieged.".into(),
             Place::Aboard { .. } => "It is aboard a fleet.".into(),
             _ => format!("The rule is: {}", self.order_detail(Order::new(verb))),

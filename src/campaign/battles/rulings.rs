@@ -93,6 +93,7 @@ impl Campaign {
 
     pub fn ask_for_rulings(&mut self) {
         self.disputes().into_iter().for_each(|id| self.ask_for_ruling(id));
+        self.ask_for_game_rulings();
     }
 
     /// `/gm result`: rules on an unsettled battle, or corrects a settled one, which is named by its number.

@@ -211,7 +211,17 @@ impl Campaign {
         let Some(game) = self.setup.side_games.open.get_mut(&serial) else { return };
         game.claim.iter_mut().for_each(|claim| claim.standing = standing);
         game.disputed |= standing == ClaimStanding::Disputed;
-        let sides = [game.by, game.against];
+        self.ask_for_game_ruling(serial);
+    }
+
+    /// Reminds whoever can rule of each side game that waits for them.
+    pub fn ask_for_game_rulings(&mut self) {
+        let owed = self.setup.side_games.open.iter().filter(|(_, game)| game.needs_ruling());
+        owed.map(|(&serial, _)| serial).collect::<Vec<_>>().into_iter().for_each(|it| self.ask_for_game_ruling(it));
+    }
+
+    fn ask_for_game_ruling(&mut self, serial: u32) {
+        let Some(sides) = self.setup.side_games.open.get(&serial).map(|game| [game.by, game.against]) else { return };
         let Some(request) = self.game_ruling_request(serial) else { return };
         match self.game_judges(sides) {
             Judges::Organisers(users) => users.into_iter().for_each(|user| self.tell_person(user, request.clone())),
@@ -301,6 +311,7 @@ impl Campaign {
         if !ends || self.progress.deadlines.end_put_off || !self.setup.side_games.open.values().any(would_lapse) {
             return false;
         }
+        self.ask_for_game_rulings();
         self.refer_reported_games(would_lapse);
         let (deadlines, timetable) = (&mut self.progress.deadlines, &self.setup.timetable);
         let until = timetable.time(self.now) + timetable.share(2, PATIENCE);

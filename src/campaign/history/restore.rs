@@ -68,10 +68,13 @@ impl Campaign {
         let is_past = !in_orders && state.turn < old.turn.max(reached);
         let variant = if is_past { self.for_past_battles(variant) } else { self.setup.variant.clone() };
 
-        // A battle that was never settled keeps all that has been said of it. One that opens again starts afresh.
+        // A battle that was never settled keeps all that has been said of it. One that opens again starts afresh,
+        // unless it was disputed, since dice must not settle that.
         let mut fixtures = fixtures;
         for battle in state.open_battles().filter(|it| old.has_numbered(it.id) && !is_unsettled(&old, it.id)) {
-            fixtures.entry(battle.id).and_modify(|it| *it = std::mem::take(it).arrangements());
+            if let Some(fixture) = fixtures.get_mut(&battle.id).filter(|it| !it.is_disputed()) {
+                *fixture = std::mem::take(fixture).arrangements();
+            }
         }
         fixtures.extend(now.fixtures.into_iter().filter(|&(id, _)| is_unsettled(state, id) && is_unsettled(&old, id)));
 

@@ -65,7 +65,7 @@ impl RewindPreview {
             if self.moved_on { "The campaign has moved on since that preview.".into() } else { String::new() },
             "## Rewind?\nThis undoes, with all that followed:".into(),
             bullets(self.deeds),
-            "Questions are asked again. The dice stay the same, and so does the last turn. Letters, treaties, army \
+            "Questions are asked again. The dice stay the same, and so does the length of the campaign. Letters, treaties, army \
              lists and saved orders are kept. A later turn's side games and awards count again when that turn opens."
                 .into(),
             NO_FORGETTING.into(),
