@@ -21,7 +21,8 @@ impl Voice<'_> {
         }
         let mut realms: Vec<_> = self.view.realm_ids().zip(&self.view.realms).collect();
         realms.sort_by_key(|(realm, standing)| {
-            (standing.out, Reverse(standing.score.unwrap_or(self.view.club.board.score(self.rules, *realm))))
+            let has_won = self.view.victory.iter().any(|victory| victory.winners.contains(realm));
+            (standing.out, Reverse((standing.score.unwrap_or(self.view.club.board.score(self.rules, *realm)), has_won)))
         });
         lines(realms.into_iter().map(|(realm, standing)| {
             let score = match standing.score {

@@ -171,12 +171,8 @@ impl Campaign {
         }
         let (viewer, battle) = self.at_table(player)?;
         let is_helper = |it: &Player| !matches!(it.who, Who::Realm(realm) if self.unsettled(id).is_some_and(|it| it.played_by(realm).is_some()));
-        let released = self
-            .table(id)
-            .iter()
-            .any(is_helper)
-            .then(|| String::from(UnplayedNotice::HelpersReleased))
-            .unwrap_or_default();
+        let released =
+            if self.table(id).iter().any(is_helper) { UnplayedNotice::HelpersReleased.into() } else { String::new() };
         let postponed = UnplayedNotice::Postponed { by: viewer.voice().realm(player.side), battle: battle.id };
         let text = stack([postponed.into(), released.clone()]);
         for other in self.table(id).into_iter().filter(|&other| other != player) {

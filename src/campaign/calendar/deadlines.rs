@@ -194,8 +194,14 @@ impl Deadlines {
     pub fn ask(&mut self, timetable: &Timetable, now: Time) {
         let (now, week) = (timetable.time(now), self.week(timetable));
         if self.is_overdue(timetable, now) {
-            // The turn's time is up, so all that is still to be asked shares one short extension.
-            let until = self.answers.filter(|&due| due > now).unwrap_or(now + timetable.share(7, PATIENCE));
+            // The turn's time is up, so all that is still to be asked shares one short extension. That must leave
+            // the next club night time for its orders.
+            let next = timetable
+                .next_week(self.night, now)
+                .map(|week| week.games - LEAST_FOR_ORDERS * 2 - TimeDelta::minutes(10));
+            let most = now + timetable.share(7, PATIENCE);
+            let until =
+                self.answers.filter(|&due| due > now).unwrap_or(next.map_or(most, |next| next.clamp(now, most)));
             (self.answers, self.told) = (Some(until), now);
             return;
         }

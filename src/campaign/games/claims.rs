@@ -41,8 +41,16 @@ fn repeats(first: &Report, second: &Report) -> bool {
         && second.size.is_none_or(|size| first.size == Some(size))
 }
 
+/// Whether two reports name different places, and so are most likely of different games.
+fn is_elsewhere(one: &Report, other: &Report) -> bool {
+    one.place.zip(other.place).is_some_and(|(here, there)| here != there)
+}
+
 /// A second account of a game, with whatever it leaves out taken from the first.
 fn completed(second: Report, first: &Report) -> Report {
+    if is_elsewhere(&second, first) {
+        return second;
+    }
     let keeps_score = second.score.is_none() && second.result == first.result;
     let (score, margin) = if keeps_score { (first.score, first.margin) } else { (second.score, second.margin) };
     Report { place: second.place.or(first.place), size: second.size.or(first.size), score, margin, ..second }
@@ -120,9 +128,11 @@ impl Campaign {
         if let Some(serial) = serial.filter(|_| own.as_ref().is_some_and(|own| repeats(&own.report, &report))) {
             return Ok(self.paper(realm, serial).unwrap_or_default().into());
         }
-        // One for another place is most likely a second game, which must not wipe out a dispute over the first.
-        let is_elsewhere = |own: &GameClaim| own.report.place.zip(report.place).is_some_and(|(was, now)| was != now);
-        if own.iter().any(|own| own.standing == ClaimStanding::Disputed && is_elsewhere(own)) {
+        // A second game must not wipe out a first that the other side has disputed, or has reported too.
+        let is_answered = |own: &&GameClaim| own.standing == ClaimStanding::Disputed || own.rival.is_some();
+        let mut answered =
+            own.iter().filter(is_answered).map(|own| &own.report).chain(theirs.iter().flat_map(|it| &it.rival));
+        if answered.any(|first| is_elsewhere(first, &report)) {
             return refuse(SideGameRefusal::ResultOpen(self.realm_name(other)));
         }
         let earlier = own.iter().map(|own| &own.report).chain(theirs.iter().flat_map(|theirs| &theirs.rival));

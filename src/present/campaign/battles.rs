@@ -37,7 +37,7 @@ impl From<Silence> for String {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum JudgedBy {
     Organiser,
     OtherPlayers,

@@ -118,6 +118,8 @@ pub struct DeskPage {
     pub fewest: usize,
     pub awaited: Vec<String>,
     pub vanished: Vec<String>,
+    /// The numbers of the disputed battles that nobody can rule on.
+    pub deadlocked: Vec<u32>,
     /// How many messages that want an answer follow the page.
     pub waiting: usize,
     pub tools: Vec<(u8, ToolWords)>,
@@ -143,6 +145,9 @@ impl DeskPage {
             }
             Status::Over => "The campaign is over.".into(),
         };
+        needs.extend(self.deadlocked.iter().map(|battle| {
+            format!("Battle {battle} is disputed, and all who could rule played in it. Agree its result, or add a co-organiser with `/gm organiser`.")
+        }));
         if self.waiting > 0 {
             needs.push(format!("{} below, for you to answer.", capitalise(&count(self.waiting, "matter"))));
         }

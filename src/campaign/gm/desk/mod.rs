@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::campaign::request::{Answer, Caller, Command, Refused, Reply, Response, refuse};
 use crate::campaign::stored::decode::digest;
 use crate::campaign::{Campaign, Service};
+use crate::present::campaign::battles::JudgedBy;
 use crate::present::campaign::desk::{self as words, DeskAction, DeskPage, Picks, Question, ToolWords};
 use crate::present::campaign::requests::RequestRefusal;
 use crate::present::control::Control;
@@ -101,6 +102,12 @@ impl Campaign {
             fewest: *self.rules.book.players().start(),
             awaited: self.awaited().into_iter().map(|realm| self.realm_name(realm)).collect(),
             vanished: absent.map(|realm| self.realm_name(realm)).collect(),
+            deadlocked: self
+                .disputes()
+                .into_iter()
+                .filter(|&id| self.judges(id).kind() == JudgedBy::Nobody)
+                .map(|id| id.0)
+                .collect(),
             waiting: rulings.len(),
             tools: tools::all().filter(|tool| (tool.applies)(self, user)).map(|it| (it.code, it.words)).collect(),
         };

@@ -236,7 +236,8 @@ fn deliver(gm: &mut Gm) {
     let has_come = |it: &Proposal| matches!(it.progress, Negotiation::InPost(arrives) if arrives <= turn);
     while let Some(at) = gm.state.mechanics.deals.proposals.iter().position(has_come) {
         let proposal = &mut gm.state.mechanics.deals.proposals[at];
-        let (deal, last_turn) = (proposal.deal.clone(), turn + TURNS_TO_ANSWER);
+        let deal = proposal.deal.clone();
+        let last_turn = (turn + TURNS_TO_ANSWER).min(deal.last_turn.unwrap_or(u32::MAX));
         proposal.progress = Negotiation::Open(last_turn);
         let theirs = deal.as_offered_by(deal.to);
         if open(&mut gm.state, &theirs).is_some() {
