@@ -104,6 +104,9 @@ impl Campaign {
         if let Some(game) = number.and_then(|number| self.side_game(number)).cloned() {
             return self.correct_side_game(user, &game, score, archive);
         }
+        if let Some(waiting) = number.filter(|&id| self.state.awaits_table(id)) {
+            return refuse(BattleRefusal::HasNoTable(waiting));
+        }
         if let Some(settled) = number.filter(|&id| self.unsettled(id).is_none()) {
             return self.correct(user, settled, score, archive);
         }

@@ -66,10 +66,8 @@ impl Campaign {
         let mut replays = self.reports_since(&steps[0]);
         replays.extend(steps.iter().filter_map(Replay::of));
         replays.append(&mut self.progress.replays);
-        let due = deadlines.due(phase).filter(|_| phase == Phase::Orders);
-        let promised = self.progress.promised.or(due.map(|due| (turn, due)));
         self.go_back(steps, archive);
-        (self.progress.replays, self.progress.promised) = (replays, promised.filter(|it| it.0 > self.state.turn));
+        self.progress.replays = replays;
         self.proclaim(user, deed);
         // If play comes back to where it was, nobody's time has changed.
         self.apply_then([], Haste::None, |campaign| {

@@ -129,7 +129,10 @@ impl Campaign {
                 ..now
             }
         });
+        let due = self.deadline().filter(|_| self.phase() == Phase::Orders);
+        let promised = self.progress.promised.or(due.map(|due| (self.state.turn, due)));
         self.restore(state, progress, archive.drafts.clone());
+        self.progress.promised = promised.filter(|it| it.0 > self.state.turn);
         self.changes.undo_from = Some(first.id);
         self.setup.epoch += 1;
         for reader in self.state.world.realm_ids().map(Some).chain([None]) {

@@ -48,7 +48,7 @@ pub struct Progress {
     pub goals: Vec<Goal>,
     /// What people did after a step that was corrected, waiting for its moment to be done again.
     pub replays: Vec<Replay>,
-    /// The turn that a correction went back from, and when its orders were due. They are due no sooner once it reopens.
+    /// The turn that an organiser went back from, and when its orders were due. They are due no sooner once it reopens.
     pub promised: Option<(u32, Time)>,
 }
 

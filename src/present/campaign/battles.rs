@@ -77,6 +77,7 @@ pub enum BattleRefusal {
     Waiting(BattleId),
     ResultWaits(BattleId),
     AboutToOpen(BattleId),
+    HasNoTable(BattleId),
 }
 
 impl From<BattleRefusal> for String {
@@ -104,6 +105,9 @@ impl From<BattleRefusal> for String {
             ),
             BattleRefusal::AboutToOpen(id) => {
                 format!("Battle {} opens again once this turn's questions are answered. Try then.", id.0)
+            }
+            BattleRefusal::HasNoTable(id) => {
+                format!("Battle {} still waits for a table. It can have a result once its brief is out.", id.0)
             }
             BattleRefusal::ResultWaits(id) => {
                 format!("Battle {} has its result, which waits to take effect.", id.0)
