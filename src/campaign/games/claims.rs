@@ -17,6 +17,7 @@ use crate::engine::turn::{Input, Refusal};
 use crate::present::campaign::games::scores::pending_score_form;
 use crate::present::campaign::games::side_games::{self as words, SideGameNotice, SideGameRefusal};
 use crate::present::message::{Message, UserId};
+use crate::present::text::stack;
 
 const MOST_REVISIONS: u8 = 10;
 
@@ -142,11 +143,13 @@ impl Campaign {
             if repeats(&theirs.report, &report) {
                 return self.settle_pending(serial, theirs.report);
             } else if theirs.report.result != report.result && !was_disputed {
+                let replaces = own.is_some() || theirs.rival.is_some();
                 let rival = Some(Report { challenge: game.accepted, ..completed(report, &theirs.report) });
                 let revision = game.revision.saturating_add(own.is_some().into());
                 (game.claim, game.revision) = (Some(GameClaim { rival, ..theirs }), revision);
                 self.setup.side_games.open.insert(serial, game);
-                return self.dispute_game(realm, serial, revision);
+                let note = if replaces { words::REPLACES_EARLIER } else { "" };
+                return say(stack([note.into(), self.raise_dispute(realm, serial, revision)?]));
             }
         }
         if game.revision >= MOST_REVISIONS {
@@ -206,6 +209,10 @@ impl Campaign {
     }
 
     pub(super) fn dispute_game(&mut self, realm: RealmId, serial: u32, revision: u8) -> Answer {
+        say(self.raise_dispute(realm, serial, revision)?)
+    }
+
+    fn raise_dispute(&mut self, realm: RealmId, serial: u32, revision: u8) -> Result<String, Refused> {
         let claim = self.claim_to_answer(realm, serial, revision)?;
         let (by, reporter) = (self.realm_name(realm), self.realm_name(claim.reporter));
         let judges = self.game_judges([realm, claim.reporter]).kind();
@@ -214,7 +221,7 @@ impl Campaign {
             self.refer_to_judges(serial, ClaimStanding::Disputed);
             self.tell(claim.reporter, Message { lasting: true, ..Message::new(&text) });
         }
-        say(text)
+        Ok(text)
     }
 
     fn refer_to_judges(&mut self, serial: u32, standing: ClaimStanding) {

@@ -25,8 +25,14 @@ impl Mechanic for Arrivals {
             Stage::Open if std::mem::take(&mut gm.state.club.founding) => start_quickly(gm),
             // A fallen realm comes back before the count, so that its fall does not end a campaign that has turns left.
             // With no last turn it comes back only after the count, or nobody could ever win.
-            Stage::Victory if gm.rules.last_turn.is_some_and(|last| turn < last) => bring_back(gm),
-            Stage::Open => bring_back(gm),
+            Stage::Victory if gm.rules.last_turn.is_some_and(|last| turn < last) => bring_back(gm, |_| true),
+            // On the last turn none does, unless only a waiting battle kept it from falling, and coming back, sooner.
+            Stage::Victory if gm.rules.is_last_turn(turn) => {
+                let reprieved = std::mem::take(&mut gm.state.club.reprieved);
+                bring_back(gm, |realm| reprieved.contains(realm));
+            }
+            Stage::Upkeep if !gm.rules.is_last_turn(turn) => gm.state.club.reprieved.clear(),
+            Stage::Open => bring_back(gm, |_| true),
             Stage::Settle if gm.rules.club.second_chance => {
                 let world = &gm.state.world;
                 gm.state
@@ -132,11 +138,11 @@ fn admit(gm: &mut Gm, name: &str) -> Result<(), Refusal> {
 }
 
 /// A fallen realm comes back if it has a player, and there is room.
-fn bring_back(gm: &mut Gm) {
+fn bring_back(gm: &mut Gm, may_return: impl Fn(&RealmId) -> bool) {
     let (world, absent) = (&gm.state.world, &gm.state.club.absent);
     let fallen =
         world.realm_ids().filter(|realm| gm.rules.club.second_chance && world[*realm].out && !absent.contains(realm));
-    for realm in fallen.collect::<Vec<_>>() {
+    for realm in fallen.filter(may_return).collect::<Vec<_>>() {
         if newcomer::found(gm, realm, gm.state.turn + 1).is_some() {
             gm.announce(ClubFact::Arrived { realm, returning: true });
         }

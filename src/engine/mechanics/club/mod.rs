@@ -169,6 +169,8 @@ pub struct Ledger {
     founding: bool,
     /// The question put to each of this turn's raids' winners.
     prizes: BTreeMap<BattleId, DecisionId>,
+    /// The realms whose fall a waiting battle put off, at the latest upkeep before the last turn.
+    pub(in crate::engine) reprieved: BTreeSet<RealmId>,
     /// What each realm had before the last upkeep that it lived to see. One that falls comes back with no more.
     estates: BTreeMap<RealmId, newcomer::Estate>,
 }

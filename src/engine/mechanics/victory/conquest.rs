@@ -51,6 +51,7 @@ pub fn survivors(rules: &Rules, state: &State) -> Vec<Vec<RealmId>> {
 
 pub fn eliminate(gm: &mut Gm, realm: RealmId) {
     if gm.state.awaits_battle(realm) {
+        gm.state.club.reprieved.extend((!gm.rules.is_last_turn(gm.state.turn)).then_some(realm));
         return;
     }
     for force in gm.state.world.forces_of(realm).map(|force| force.id).collect::<Vec<_>>() {

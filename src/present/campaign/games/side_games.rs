@@ -407,8 +407,17 @@ impl ShownClaim {
         } else {
             ""
         };
-        let text =
-            [format!("⚔️ You reported: {account}."), format!("Once {other} confirms, {effect}"), wait, hint.into()];
+        let theirs = self
+            .rival
+            .as_ref()
+            .map(|rival| format!("That differs from what {other} reported: {}.", self::account(voice, rival)));
+        let text = [
+            format!("⚔️ You reported: {account}."),
+            theirs.unwrap_or_default(),
+            format!("Once {other} confirms, {effect}"),
+            wait,
+            hint.into(),
+        ];
         let score =
             (self.game.score.is_none()).then(|| button(heading, "Add the score", GamesAction::AddScore(serial)));
         Message::new(stack(text)).buttons(score.into_iter().chain([button(
