@@ -86,8 +86,11 @@ impl Campaign {
             && self.claim(player.battle).is_none()
     }
 
+    /// A waiting battle's brief has this button too, so it is answered and not refused.
     pub fn alternatives(&self, player: Player) -> Answer {
-        self.in_play(player)?;
+        if let Err(Refused(why)) = self.in_play(player) {
+            return say(why);
+        }
         let (viewer, battle) = self.at_table(player)?;
         let (id, people) = (battle.id, !self.opponents(player).is_empty());
         let options = [
